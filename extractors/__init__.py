@@ -1,0 +1,1 @@
+"""One file's bytes to facts. Pure: nothing here reads the project or the store."""

@@ -1,0 +1,87 @@
+"""What is known about one file's content. Nothing here depends on the file's path."""
+
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
+from typing import Any, NamedTuple
+
+TYPE_KINDS = frozenset("cie")
+CALLABLE_KINDS = frozenset("fmt")
+KINDS = TYPE_KINDS | CALLABLE_KINDS | frozenset("vnh")
+
+# Receivers of a reference that are not names.
+SELF = "<self>"
+SUPER = "<super>"
+UNKNOWN = "?"
+
+# In `Import.names`: the module itself, and every name that it offers.
+MODULE = ""
+EVERYTHING = "*"
+
+
+class Definition(NamedTuple):
+    name: str
+    """Qualified with dots, without the module or package."""
+    kind: str
+    first: int
+    last: int
+    signature: str
+    lead: int
+    """The first line of the decorators and comments above it, else `first`."""
+
+    @property
+    def short_name(self) -> str:
+        return self.name if self.kind in "ht" else self.name.rpartition(".")[2]
+
+
+class Import(NamedTuple):
+    module: str
+    """As written."""
+    line: int
+    names: Sequence[tuple[str, str]] = ()
+    """Pairs of a name in the module (or MODULE, or EVERYTHING) and the name that it gets here."""
+    form: str = ""
+    """A language's own distinction, for its resolver. `export` means passed on to importers."""
+
+
+class Reference(NamedTuple):
+    name: str
+    line: int
+    kind: str
+    """`call`, `type`, or `base` (a supertype of the definition around that line)."""
+    receiver: str
+    """Empty for a bare name, a dotted name, SELF, SUPER, or UNKNOWN for a local or an expression."""
+
+
+class Manifest(NamedTuple):
+    """What a manifest or a build configuration declares."""
+
+    name: str = ""
+    dependencies: Sequence[str] = ()
+    scripts: Sequence[str] = ()
+    settings: Mapping[str, Any] = MappingProxyType({})
+    """Plain JSON that an import resolver needs, such as source roots and aliases. Never commands or URLs."""
+
+
+class Syntax(NamedTuple):
+    """What parsing finds."""
+
+    definitions: Sequence[Definition] = ()
+    imports: Sequence[Import] = ()
+    references: Sequence[Reference] = ()
+    namespaces: Sequence[str] = ()
+    """The packages or namespaces that the file declares, dotted."""
+    partial: bool = False
+
+
+class Header(NamedTuple):
+    """The small part of the facts that linking reads for every file."""
+
+    imports: Sequence[Import] = ()
+    namespaces: Sequence[str] = ()
+    manifest: Manifest | None = None
+    problem: str = ""
+    """Why a manifest or notebook could not be read; its words are indexed all the same."""
+
+
+class MalformedError(ValueError):
+    """The content is not what its file name promises. The message never quotes the content."""

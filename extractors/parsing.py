@@ -1,0 +1,292 @@
+"""Runs a language's tree-sitter query and turns its captures into facts.
+
+The capture names are the contract between a `.scm` file and this module; docs/languages.md lists them.
+"""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple, cast
+
+from tree_sitter import Language, Node, Parser, Query, QueryCursor
+
+from extractors.facts import (
+    CALLABLE_KINDS,
+    SELF,
+    SUPER,
+    TYPE_KINDS,
+    UNKNOWN,
+    Definition,
+    Import,
+    Reference,
+    Syntax,
+)
+from extractors.secrets import MASK
+
+Captures = dict[str, list[Node]]
+
+MAX_SIGNATURE_LENGTH = 200
+MAX_NAME_LENGTH = 200
+# Query time grows with the square of the depth; anything deeper is data, not structure.
+MAX_DEPTH = 400
+_MAX_HEADER_BYTES = 4000
+_MAX_RECEIVER_BYTES = 120
+_SCOPE = "scope"
+_DOTTED_NAME = re.compile(r"[^\W\d][\w$]*(?:\.[\w$]+)*|\$[\w$]*")
+_SEPARATORS = re.compile(r"::|->|\?\.|\\")
+
+
+def text_of(node: Node | None) -> str:
+    return (node.text or b"").decode(errors="replace") if node else ""
+
+
+def line_of(node: Node) -> int:
+    return node.start_point[0] + 1
+
+
+def dotted(name: str) -> str:
+    """A name such as `a::b` or `A\\B`, written with dots."""
+    return _SEPARATORS.sub(".", name).strip(".")
+
+
+class Found(NamedTuple):
+    """A definition or scope, before it is qualified by those around it."""
+
+    node: Node
+    kind: str
+    name: str
+    captures: Captures
+
+
+class Dialect:
+    """How one language is parsed. A subclass names its grammar and overrides what differs."""
+
+    grammar = ""
+    queries: tuple[str, ...] = ()
+    """Names of `.scm` files to join; by default the grammar's name."""
+    self_names: tuple[str, ...] = ("this",)
+    super_names: tuple[str, ...] = ("super",)
+    lead_prefixes: tuple[bytes, ...] = (b"//", b"/*", b"*", b"@")
+    """How the comment and decorator lines above a definition start."""
+    decorations: frozenset[str] = frozenset()
+    """Node types that may open a definition's node but come before its first line."""
+    strings = re.compile(r'"""(?s:.*?)"""|"(?:\\.|[^"\\])*"|\'(?:\\.|[^\'\\])*\'|`[^`]*`')
+    comments = re.compile(r"//.*|/\*(?s:.*?)\*/")
+
+    def readable(self, text: str) -> str:
+        """The text that lines and words refer to, where that is not the file itself."""
+        return text
+
+    def prepare(self, source: bytes) -> bytes:
+        """The source as the grammar should see it, with every line in its place."""
+        return source
+
+    def imports(self, node: Node) -> Iterable[Import]:
+        """The imports of a node captured as `@import`."""
+        return ()
+
+    def define(self, node: Node, kind: str, captures: Captures) -> Found | None:
+        """Name a captured definition, or drop it."""
+        name = text_of(captures["name"][0])
+        if "owner" in captures:
+            name = f"{dotted(text_of(captures['owner'][0]))}.{name}"
+            kind = "m" if kind == "f" else kind
+        return Found(node, kind, name, captures)
+
+    def signature(self, found: Found, source: bytes) -> str:
+        """`@signature`, else what stands between `@name` and `@body`, on one line and without literals."""
+        captures = found.captures
+        if "signature" in captures:
+            start, end = captures["signature"][0].start_byte, captures["signature"][-1].end_byte
+        elif "body" in captures:
+            start, end = captures["name"][0].end_byte, captures["body"][0].start_byte
+        else:
+            return ""
+        return self.tidy(source[start : min(end, start + _MAX_HEADER_BYTES)].decode(errors="replace"))
+
+    def tidy(self, header: str) -> str:
+        header = self._literals.sub(lambda match: MASK if match["string"] else "", header)
+        header = " ".join(header.split()).rstrip(":{=; ")
+        header = header.replace("( ", "(").replace(", )", ")").replace(" )", ")")
+        return header if len(header) <= MAX_SIGNATURE_LENGTH else header[: MAX_SIGNATURE_LENGTH - 1] + MASK
+
+    def receiver(self, written: str) -> str:
+        """What a name was looked up on, in the terms of `Reference.receiver`."""
+        if written in self.self_names:
+            return SELF
+        if written in self.super_names:
+            return SUPER
+        name = dotted(written)
+        if not _DOTTED_NAME.fullmatch(name) or name.partition(".")[0] in self.self_names:
+            return UNKNOWN
+        return name
+
+    def parse(self, source: bytes) -> Syntax:
+        """The facts of UTF-8 source whose lines end in line feeds."""
+        source = self.prepare(source)
+        root = self._parser.parse(source).root_node
+        cursor = QueryCursor(self._query)
+        cursor.set_max_start_depth(MAX_DEPTH)
+        found: dict[tuple[int, str], Found] = {}
+        uses: dict[int, tuple[str, Node, Captures]] = {}
+        bound: list[Node] = []
+        imports: list[Import] = []
+        namespaces: list[str] = []
+        roles = self._roles
+        for pattern, captures in cursor.matches(root):
+            role = roles[pattern]
+            if role not in captures:
+                continue
+            node = captures[role][0]
+            if role in ("call", "type", "base"):
+                if role == "base" or node.start_byte not in uses or "receiver" in captures:
+                    earlier = uses.get(node.start_byte)
+                    uses[node.start_byte] = (
+                        "base" if earlier and earlier[0] == "base" else role,
+                        node,
+                        captures,
+                    )
+            elif role == "local":
+                bound += captures[role]
+            elif role == "import":
+                imports += self.imports(node)
+            elif role == "namespace":
+                namespaces.append(dotted(text_of(node)))
+            elif (item := self.define(node, role.removeprefix("def."), captures)) and item.name:
+                # Where two patterns name the same thing, the kind that says more wins over `v`.
+                key = ((captures.get("name") or [node])[0].start_byte, item.name)
+                if key not in found or (found[key].kind == "v" and item.kind != "v"):
+                    found[key] = item
+        ordered = sorted(found.values(), key=lambda item: (item.node.start_byte, -item.node.end_byte))
+        for item in ordered:
+            uses.pop((item.captures.get("name") or [item.node])[0].start_byte, None)
+        return Syntax(
+            self._definitions(ordered, source),
+            sorted(imports, key=lambda imported: imported.line),
+            self._references(uses, _Locals(ordered, bound, source), source),
+            list(dict.fromkeys(namespaces)),
+            root.has_error,
+        )
+
+    def _definitions(self, ordered: list[Found], source: bytes) -> list[Definition]:
+        lines = source.split(b"\n") if ordered else []
+        definitions = []
+        around: list[tuple[int, int, str, str]] = []
+        for item in ordered:
+            node, kind, name = item.node, item.kind, item.name[:MAX_NAME_LENGTH]
+            start, end = node.byte_range
+            while around and (
+                around[-1][1] < end or around[-1][1] <= start or around[-1][:2] == (start, end)
+            ):
+                around.pop()
+            if around:
+                _, _, outer_kind, outer_name = around[-1]
+                if kind == "v" and outer_kind in CALLABLE_KINDS:
+                    continue
+                if kind == "f" and (outer_kind in TYPE_KINDS or outer_kind == _SCOPE):
+                    kind = "m"
+                if kind != "t" and outer_kind != "t":
+                    name = f"{outer_name}.{name}"[-2 * MAX_NAME_LENGTH :]
+            around.append((start, end, kind, name))
+            if kind == _SCOPE:
+                continue
+            row, column = node.end_point
+            first = self._first_line(node)
+            lead = line_of(node)
+            if "lead" in item.captures:
+                lead = min(lead, line_of(item.captures["lead"][0]))
+            while lead > 1 and lines[lead - 2].lstrip().startswith(self.lead_prefixes):
+                lead -= 1
+            last = max(first, row + 1 if column else row)
+            definitions.append(Definition(name, kind, first, last, self.signature(item, source), lead))
+        return definitions
+
+    def _first_line(self, node: Node) -> int:
+        if self.decorations:
+            for child in node.children:
+                if child.type not in self.decorations and not child.is_extra:
+                    return line_of(child)
+        return line_of(node)
+
+    def _references(
+        self, uses: dict[int, tuple[str, Node, Captures]], local_names: "_Locals", source: bytes
+    ) -> list[Reference]:
+        references = []
+        receivers: dict[bytes, str] = {}
+        for start, (kind, node, captures) in sorted(uses.items()):
+            name = source[start : min(node.end_byte, start + MAX_NAME_LENGTH)].decode(errors="replace")
+            receiver = ""
+            if "receiver" in captures:
+                begin, end = captures["receiver"][0].byte_range
+                written = source[begin:end] if end - begin <= _MAX_RECEIVER_BYTES else b""
+                if written not in receivers:
+                    receivers[written] = self.receiver(written.decode(errors="replace"))
+                receiver = receivers[written]
+            if local_names.binds(receiver.partition(".")[0] or name, start):
+                receiver = UNKNOWN
+            if name:
+                references.append(Reference(name, node.start_point[0] + 1, kind, receiver))
+        return references
+
+    @cached_property
+    def _literals(self) -> re.Pattern[str]:
+        return re.compile(f"(?P<string>{self.strings.pattern})|{self.comments.pattern}")
+
+    @cached_property
+    def _language(self) -> Language:
+        from tree_sitter_language_pack import get_language
+
+        return get_language(cast(Any, self.grammar))
+
+    @cached_property
+    def _parser(self) -> Parser:
+        return Parser(self._language)
+
+    @cached_property
+    def _query_source(self) -> bytes:
+        folder = Path(__file__).with_name("queries")
+        return b"\n".join((folder / f"{name}.scm").read_bytes() for name in self.queries or [self.grammar])
+
+    @cached_property
+    def _query(self) -> Query:
+        return Query(self._language, self._query_source.decode())
+
+    @cached_property
+    def _roles(self) -> list[str]:
+        """The capture that says what each pattern finds."""
+        query, roles = self._query, []
+        for pattern in range(query.pattern_count):
+            text = self._query_source[
+                query.start_byte_for_pattern(pattern) : query.end_byte_for_pattern(pattern)
+            ]
+            code = re.sub(rb"(?m)^\s*;.*", b"", text)
+            role = re.search(rb"@(def\.\w|scope|call|type|base|local|import|namespace)(?![\w.])", code)
+            roles.append(role[1].decode() if role else "")
+        return roles
+
+
+class _Locals:
+    """Parameters and local variables, which hide definitions and imports of the same name."""
+
+    def __init__(self, ordered: list[Found], bound: list[Node], source: bytes) -> None:
+        self._starts: list[int] = []
+        self._ends: list[int] = []
+        for item in ordered:
+            if item.kind in CALLABLE_KINDS and (not self._ends or item.node.start_byte >= self._ends[-1]):
+                self._starts.append(item.node.start_byte)
+                self._ends.append(item.node.end_byte)
+        defined = {item.captures["name"][0].start_byte for item in ordered if item.kind == "f"}
+        self._functions: dict[str, set[int]] = {}
+        for node in bound:
+            start, end = node.byte_range
+            if start not in defined and (function := self._outermost_function(start)) >= 0:
+                self._functions.setdefault(source[start:end].decode(errors="replace"), set()).add(function)
+
+    def _outermost_function(self, byte: int) -> int:
+        position = bisect_right(self._starts, byte) - 1
+        return position if position >= 0 and byte < self._ends[position] else -1
+
+    def binds(self, name: str, byte: int) -> bool:
+        return name in self._functions and self._outermost_function(byte) in self._functions[name]

@@ -1,0 +1,115 @@
+"""Text to search terms: whole identifiers and their parts, stemmed, and pairs of CJK characters."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import cache
+from itertools import chain
+from zlib import crc32
+
+import Stemmer
+
+from extractors.secrets import looks_random
+
+MAX_WORD_LENGTH = 80
+_MAX_NUMBER_LENGTH = 6
+_MAX_REMEMBERED_WORDS = 400_000
+
+# Stop words are indexed, since `all` or `where` can name a function. Only queries drop them.
+STOP_WORDS = frozenset(
+    """a about after again also am an and any are as at be because been before being but by can could did do
+    does doing for from had has have having he her here him his how i if in into is it its just me might my
+    no nor not of on once only or other our out over own s she should so some such t than that the their them
+    then there these they this those through to too until up us very was we were what when where which while
+    who whom why will with would you your 怎么 怎样 如何 什么 哪里 哪个 为什 是否 一个 这个 我们 在哪""".split()  # noqa: SIM905
+)
+
+_WORD_BYTES = bytes(c if c >= 128 or chr(c).isalnum() or c == ord("_") else 32 for c in range(256))
+_PARTS = re.compile(r"[A-Z]+s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
+_CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff"
+
+
+@cache
+def _unicode_runs() -> re.Pattern[str]:
+    """Compiled on first use: wide character classes take milliseconds."""
+    return re.compile(f"([{_CJK}]+)|[^\\W{_CJK}]+")
+
+
+def stem(word: str) -> str:
+    # A stemmer holds state, so threads cannot share one; making one takes under a microsecond.
+    stemmed: str = Stemmer.Stemmer("english", 0).stemWord(word)
+    return stemmed
+
+
+def split_words(data: bytes) -> list[bytes]:
+    """The runs of letters, digits, underscores and non-ASCII bytes in UTF-8 text."""
+    return data.translate(_WORD_BYTES).split()
+
+
+def _identifier_forms(word: str) -> list[str]:
+    """The identifier without underscores, so that `to_json` meets `toJson`, and then its parts."""
+    if len(word) > MAX_WORD_LENGTH or looks_random(word):
+        return []
+    if word.isdigit():
+        return [word] if len(word) <= _MAX_NUMBER_LENGTH else []
+    whole = word.replace("_", "").lower()
+    if word == whole and word.isalpha():
+        return [word]
+    parts = _PARTS.findall(word) if word.isascii() else word.split("_")
+    if len(parts) < 2:
+        return [whole] if whole else []
+    return [whole, *(part.lower() for part in parts if len(part) > 1 and not part.isdigit())]
+
+
+def _forms(word: str, *, single_characters: bool) -> list[str]:
+    if word.isascii():
+        return _identifier_forms(word)
+    forms = []
+    for match in _unicode_runs().finditer(unicodedata.normalize("NFKC", word)):
+        run = match[0]
+        if not match[1]:
+            forms += _identifier_forms(run)
+            continue
+        forms += [run[at : at + 2] for at in range(len(run) - 1)]
+        if single_characters or len(run) == 1:
+            forms += run
+    return forms
+
+
+def _words(text: str) -> Iterator[str]:
+    return (word.decode() for word in split_words(text.encode(errors="replace")))
+
+
+def text_terms(text: str) -> list[str]:
+    """The terms under which a text can be found, with repeats."""
+    return [stem(form) for word in _words(text) for form in _forms(word, single_characters=True)]
+
+
+def query_terms(text: str) -> list[str]:
+    """The terms that a query asks for, with repeats. Stop words stay only if there is nothing else."""
+    forms = [form for word in _words(text) for form in _forms(word, single_characters=False)]
+    return [stem(form) for form in [form for form in forms if form not in STOP_WORDS] or forms]
+
+
+def term_id(term: str) -> int:
+    """The index holds terms only as these 32-bit numbers."""
+    return crc32(term.encode(errors="replace"))
+
+
+def definition_id(short_name: str) -> int:
+    """The term that only files defining this name have. It ignores case."""
+    return term_id(f"def {short_name.lower()}")
+
+
+class TermIds(dict[bytes, tuple[int, ...]]):
+    """Term IDs by word, remembered because a project uses the same words over and over."""
+
+    def __missing__(self, word: bytes) -> tuple[int, ...]:
+        if len(self) >= _MAX_REMEMBERED_WORDS:
+            self.clear()
+        forms = _forms(word.decode(errors="replace"), single_characters=True)
+        ids = self[word] = tuple([crc32(stem(form).encode()) for form in forms])
+        return ids
+
+    def of(self, data: bytes) -> Iterator[int]:
+        return chain.from_iterable(map(self.__getitem__, split_words(data)))

@@ -1,0 +1,1 @@
+"""The index: project identity, scanning, the store, linking, history and export."""

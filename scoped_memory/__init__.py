@@ -1,0 +1,22 @@
+"""A code index and a project memory for coding agents. Only the names in `__all__` are public."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from eir.errors import ScopedMemoryError
+from scoped_memory.version import __version__
+
+if TYPE_CHECKING:
+    from scoped_memory.code_index import CodeIndex
+    from scoped_memory.memory.store import MemoryStore
+
+__all__ = ["CodeIndex", "MemoryStore", "ScopedMemoryError", "__version__"]
+
+# Imported on first use, so that a command pays only for what it calls.
+_MODULES = {"CodeIndex": "code_index", "MemoryStore": "memory.store"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)

@@ -1,0 +1,103 @@
+"""Real folders and Git repositories for tests."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+from typing import NamedTuple
+
+from eir.resolvers.base import Tree
+from extractors.extract import extract
+from extractors.languages import reader_of
+
+FIXTURES = Path(__file__).parent.parent / "fixtures"
+
+GIT_ENVIRONMENT = {
+    "GIT_CONFIG_GLOBAL": os.devnull,
+    "GIT_CONFIG_NOSYSTEM": "1",
+    "GIT_AUTHOR_NAME": "Test",
+    "GIT_AUTHOR_EMAIL": "test@example.invalid",
+    "GIT_AUTHOR_DATE": "2024-01-01T00:00:00Z",
+    "GIT_COMMITTER_NAME": "Test",
+    "GIT_COMMITTER_EMAIL": "test@example.invalid",
+    "GIT_COMMITTER_DATE": "2024-01-01T00:00:00Z",
+}
+
+
+def git(root, *arguments):
+    done = subprocess.run(
+        ["git", "-C", str(root), *map(str, arguments)],
+        env={**os.environ, **GIT_ENVIRONMENT},
+        capture_output=True,
+        encoding="utf-8",
+        errors="surrogateescape",
+    )
+    assert done.returncode == 0, done.stderr
+    return done.stdout.strip()
+
+
+def write(root, files):
+    for name, content in files.items():
+        path = Path(root, name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return Path(root)
+
+
+def commit(root, message="Change"):
+    git(root, "add", "-A")
+    git(root, "commit", "-q", "--allow-empty", "-m", message)
+    return git(root, "rev-parse", "HEAD")
+
+
+def make_repo(root, files, *init_options):
+    Path(root).mkdir(parents=True, exist_ok=True)
+    git(root, "init", "-q", "-b", "main", *init_options)
+    commit(write(root, files), "Start")
+    return Path(root)
+
+
+def fixture_files(name):
+    """The files of `fixtures/<name>/`, by relative path."""
+    folder = FIXTURES / name
+    paths = sorted(path for path in folder.rglob("*") if path.is_file() and "__pycache__" not in path.parts)
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+
+
+def facts_of(path, content):
+    return extract(content if isinstance(content, bytes) else content.encode(), reader_of(path))
+
+
+class ExtractedFacts:
+    def __init__(self, files):
+        self.by_path = {path: facts_of(path, content) for path, content in files.items()}
+
+    def header(self, path):
+        return self.by_path[path].header
+
+    def definitions(self, path):
+        return self.by_path[path].definitions
+
+    def references(self, path):
+        return self.by_path[path].references
+
+
+def tree_of(files):
+    """What a resolver sees of these files."""
+    return Tree(sorted(files), ExtractedFacts(files))
+
+
+class Outcome(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.status == 0, self.err
+        return json.loads(self.out)
+
+    @property
+    def error(self):
+        assert (self.status, self.out) == (2, "")
+        return json.loads(self.err)["error"]

@@ -24,3 +24,16 @@ def private_folder(folder: Path) -> Path:
             f"Cannot use {folder} for storage: {error.strerror}. Set --home or SCOPED_MEMORY_HOME."
         ) from error
     return folder
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """Readers see the old file or the new one, never a part. A file that exists keeps its permissions."""
+    draft = path.with_name(f".{path.name}.{os.urandom(6).hex()}.tmp")
+    try:
+        with draft.open("xb") as file:
+            if path.exists():
+                draft.chmod(path.stat().st_mode & 0o777)
+            file.write(content)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,13 +1,24 @@
 import os
+from contextlib import suppress
 
 import pytest
 
+from packer.ranks import TABLE_FOLDER, load_table
+from packer.tokens import DEFAULT_TOKENIZER
 from scoped_memory.cli.main import main
 from tests.support import GIT_ENVIRONMENT, Outcome
 
 
+@pytest.fixture(scope="session")
+def rank_tables(tmp_path_factory):
+    """Built once and linked into each test's home."""
+    folder = tmp_path_factory.mktemp("ranks")
+    load_table(folder, DEFAULT_TOKENIZER)
+    return folder / TABLE_FOLDER
+
+
 @pytest.fixture(autouse=True)
-def home(tmp_path_factory, monkeypatch):
+def home(tmp_path_factory, monkeypatch, rank_tables):
     """Keeps every test away from the real home and the user's Git settings."""
     user = tmp_path_factory.mktemp("user")
     for name in list(os.environ):
@@ -16,6 +27,10 @@ def home(tmp_path_factory, monkeypatch):
     settings = {"HOME": user, "USERPROFILE": user, "SCOPED_MEMORY_HOME": user / "store", **GIT_ENVIRONMENT}
     for name, value in settings.items():
         monkeypatch.setenv(name, str(value))
+    (user / "store").mkdir(mode=0o700)
+    # Windows may forbid links; the table is then built again where it is needed.
+    with suppress(OSError):
+        (user / "store" / TABLE_FOLDER).symlink_to(rank_tables, target_is_directory=True)
     return user / "store"
 
 

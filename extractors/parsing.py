@@ -34,7 +34,10 @@ MAX_DEPTH = 400
 _MAX_HEADER_BYTES = 4000
 _MAX_RECEIVER_BYTES = 120
 _SCOPE = "scope"
+# Of several patterns that capture one name, the strongest decides. `bare` is a call unless it is a local.
+_USE_STRENGTH = {"bare": 0, "type": 1, "call": 2, "base": 3, "ignore": 4}
 _DOTTED_NAME = re.compile(r"[^\W\d][\w$]*(?:\.[\w$]+)*|\$[\w$]*")
+_ROLE = re.compile(rb"@(def\.\w|scope|call|type|base|bare|ignore|local|import|namespace)(?![\w.])")
 _SEPARATORS = re.compile(r"::|->|\?\.|\\")
 
 
@@ -72,6 +75,8 @@ class Dialect:
     """How the comment and decorator lines above a definition start."""
     decorations: frozenset[str] = frozenset()
     """Node types that may open a definition's node but come before its first line."""
+    locals_hide_calls = True
+    """False where `size()` never means the variable `size`."""
     strings = re.compile(r'"""(?s:.*?)"""|"(?:\\.|[^"\\])*"|\'(?:\\.|[^\'\\])*\'|`[^`]*`')
     comments = re.compile(r"//.*|/\*(?s:.*?)\*/")
 
@@ -86,6 +91,10 @@ class Dialect:
     def imports(self, node: Node) -> Iterable[Import]:
         """The imports of a node captured as `@import`."""
         return ()
+
+    def namespace(self, node: Node) -> str:
+        """The full name of a node captured as `@namespace`."""
+        return dotted(text_of(node))
 
     def define(self, node: Node, kind: str, captures: Captures) -> Found | None:
         """Name a captured definition, or drop it."""
@@ -140,20 +149,17 @@ class Dialect:
             if role not in captures:
                 continue
             node = captures[role][0]
-            if role in ("call", "type", "base"):
-                if role == "base" or node.start_byte not in uses or "receiver" in captures:
-                    earlier = uses.get(node.start_byte)
-                    uses[node.start_byte] = (
-                        "base" if earlier and earlier[0] == "base" else role,
-                        node,
-                        captures,
-                    )
+            if role in _USE_STRENGTH:
+                if earlier := uses.get(node.start_byte):
+                    role = max(role, earlier[0], key=_USE_STRENGTH.__getitem__)
+                    captures = captures if "receiver" in captures else earlier[2]
+                uses[node.start_byte] = (role, node, captures)
             elif role == "local":
                 bound += captures[role]
             elif role == "import":
                 imports += self.imports(node)
             elif role == "namespace":
-                namespaces.append(dotted(text_of(node)))
+                namespaces.append(self.namespace(node))
             elif (item := self.define(node, role.removeprefix("def."), captures)) and item.name:
                 # Where two patterns name the same thing, the kind that says more wins over `v`.
                 key = ((captures.get("name") or [node])[0].start_byte, item.name)
@@ -224,9 +230,13 @@ class Dialect:
                 if written not in receivers:
                     receivers[written] = self.receiver(written.decode(errors="replace"))
                 receiver = receivers[written]
-            if local_names.binds(receiver.partition(".")[0] or name, start):
+            if kind == "bare":
+                kind = "ignore" if local_names.may_bind(name, start) else "call"
+            elif (receiver or self.locals_hide_calls) and local_names.binds(
+                receiver.partition(".")[0] or name, start
+            ):
                 receiver = UNKNOWN
-            if name:
+            if name and kind != "ignore":
                 references.append(Reference(name, node.start_point[0] + 1, kind, receiver))
         return references
 
@@ -262,7 +272,7 @@ class Dialect:
                 query.start_byte_for_pattern(pattern) : query.end_byte_for_pattern(pattern)
             ]
             code = re.sub(rb"(?m)^\s*;.*", b"", text)
-            role = re.search(rb"@(def\.\w|scope|call|type|base|local|import|namespace)(?![\w.])", code)
+            role = _ROLE.search(code)
             roles.append(role[1].decode() if role else "")
         return roles
 
@@ -281,7 +291,8 @@ class _Locals:
         self._functions: dict[str, set[int]] = {}
         for node in bound:
             start, end = node.byte_range
-            if start not in defined and (function := self._outermost_function(start)) >= 0:
+            if start not in defined:
+                function = self._outermost_function(start)
                 self._functions.setdefault(source[start:end].decode(errors="replace"), set()).add(function)
 
     def _outermost_function(self, byte: int) -> int:
@@ -289,4 +300,9 @@ class _Locals:
         return position if position >= 0 and byte < self._ends[position] else -1
 
     def binds(self, name: str, byte: int) -> bool:
-        return name in self._functions and self._outermost_function(byte) in self._functions[name]
+        functions = self._functions.get(name)
+        return functions is not None and (here := self._outermost_function(byte)) >= 0 and here in functions
+
+    def may_bind(self, name: str, byte: int) -> bool:
+        """Also true of a variable of the file's top level or of a block there."""
+        return self.binds(name, byte) or -1 in self._functions.get(name, ())

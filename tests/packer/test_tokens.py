@@ -14,7 +14,8 @@ from tests.support import real_tokens
 
 ENCODINGS = ["o200k_base", "cl100k_base"]
 AWKWARD = [
-    *"aAzZsStT'/\"{}[],:._-019 \t\r\n\x0b\x0c\x1c\x80\x81\x85\xa0\u2028\u3000ſKǅʰ退款库存…é\u0301½٣😀\ud800\udc00",
+    *"aAzZsStT'/\"{}[],:._-019 \t\r\n\x0b\x0c\x1c",
+    *"\x80\x81\x85\xa0\u2028\u3000ſKǅʰ退款库存…é\u0301½٣😀\ud800\udc00",
     *[
         "'ll",
         "'VE",

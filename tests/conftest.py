@@ -1,3 +1,4 @@
+import json
 import os
 from contextlib import suppress
 
@@ -42,5 +43,32 @@ def cli(capsys):
         capsys.readouterr()
         status = main([str(argument) for argument in arguments])
         return Outcome(status, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def mcp_tool(home):
+    """Calls a tool of `--tools all` through the SDK's client, with the server in this process.
+
+    The outcome has status 2 and the text in `err` when the result is marked as an error.
+    """
+    import anyio
+    from mcp import Client
+
+    from mcp_server.call import Workspace
+    from mcp_server.server import build_server
+    from mcp_server.tools import select_tools
+
+    server = build_server(Workspace(home, roots=[], time_limit=60), select_tools("all"), "")
+
+    async def call(name, arguments):
+        async with Client(server) as client:
+            return await client.call_tool(name, arguments)
+
+    def run(name, /, **arguments):
+        result = anyio.run(call, name, json.loads(json.dumps(arguments, default=os.fspath)))
+        (block,) = result.content
+        return Outcome(2, "", block.text) if result.is_error else Outcome(0, block.text, "")
 
     return run

@@ -1,0 +1,5 @@
+"""Tools that keep and recall memories."""
+
+from mcp_server.tool import Tool
+
+TOOLS: list[Tool] = []

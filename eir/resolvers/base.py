@@ -1,5 +1,6 @@
 """What a resolver may see, and what it answers."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
@@ -54,6 +55,13 @@ class Tree:
     def files_in(self, folder: str) -> Sequence[str]:
         """The paths directly in a folder."""
         return self._by_folder.get(folder, ())
+
+    def under(self, folder: str) -> Sequence[str]:
+        """The paths in a folder, at any depth."""
+        if not folder:
+            return self.paths
+        # `0` is the character after `/`.
+        return self.paths[bisect_left(self.paths, f"{folder}/") : bisect_left(self.paths, f"{folder}0")]
 
     def named(self, file_name: str) -> Sequence[str]:
         return self._by_name.get(file_name, ())

@@ -1,0 +1,1 @@
+"""Our facts against those of independent tools, on checkouts of real projects."""

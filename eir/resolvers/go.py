@@ -1,0 +1,82 @@
+"""Go packages, found through modules, workspaces, replacements and `vendor`."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache
+
+from eir.resolvers.base import Binding, Resolver, Tree, folder_of, folders_above, join
+from extractors.facts import Import, Manifest
+
+
+class GoResolver(Resolver):
+    reads_declarations = True
+
+    def __init__(self, tree: Tree) -> None:
+        super().__init__(tree)
+        self._modules = cache(self._visible_modules)
+        self._package = cache(self._importable_package)
+
+    def resolve(self, importer: str, imported: Import) -> Iterator[Binding]:
+        folder = self._folder(importer, imported.module)
+        if folder is not None:
+            name, files = self._package(folder)
+            local = (imported.names[0][1] or name) if imported.names else ""
+            yield from (Binding(path, local) for path in files)
+
+    def peers(self, path: str) -> list[str]:
+        package, in_test = self._clause(path), path.endswith("_test.go")
+        files = self._sources(folder_of(path), with_tests=in_test)
+        return [other for other in files if other != path and self._clause(other) == package]
+
+    def _folder(self, importer: str, package: str) -> str | None:
+        if package.partition("/")[0] in (".", ".."):
+            return join(folder_of(importer), package)
+        home = self._nearest(importer, "go.mod")
+        if home is None:
+            return None
+        modules = self._modules(home)
+        for module in (package, *folders_above(package)):
+            if (root := modules.get(module)) is not None:
+                folder = join(root, package[len(module) :])
+                # A folder with a go.mod of its own is no longer part of the module around it.
+                if self._package(folder)[1] and self._nearest(f"{folder}/", "go.mod") == root:
+                    return folder
+        return join(home, "vendor", package)
+
+    def _visible_modules(self, home: str) -> dict[str, str | None]:
+        """The folder of each module that the one in `home` can import; None for one from elsewhere."""
+        members, replacing = [home], []
+        workspace = self._nearest(f"{home}/", "go.work")
+        if workspace is not None:
+            work = self._manifest(workspace, "go.work")
+            used = [join(workspace, folder) for folder in work.settings.get("use", ())]
+            if home in used:
+                members, replacing = [*used, home], [(workspace, work)]
+        manifests = [(folder, self._manifest(folder, "go.mod")) for folder in members]
+        modules: dict[str, str | None] = {}
+        for folder, manifest in manifests + replacing:
+            for module, target in manifest.settings.get("replace", {}).items():
+                modules[module] = join(folder, target) if target else None
+        return modules | {manifest.name: folder for folder, manifest in manifests if manifest.name}
+
+    def _importable_package(self, folder: str) -> tuple[str, list[str]]:
+        """Its name and files. A generator kept beside a library is of another package, mostly `main`."""
+        clauses = {path: self._clause(path) for path in self._sources(folder, with_tests=False)}
+        counts = Counter(clauses.values())
+        name = max(counts, key=lambda name: (name not in ("main", ""), counts[name], name), default="")
+        return name, [path for path, clause in clauses.items() if clause in (name, "")]
+
+    def _sources(self, folder: str, *, with_tests: bool) -> Iterator[str]:
+        for path in self.tree.files_in(folder):
+            ignored = path.rpartition("/")[2].startswith(("_", "."))
+            if path.endswith(".go") and not ignored and (with_tests or not path.endswith("_test.go")):
+                yield path
+
+    def _clause(self, path: str) -> str:
+        return next(iter(self.tree.facts.header(path).namespaces), "")
+
+    def _nearest(self, path: str, file_name: str) -> str | None:
+        return next((folder for folder in folders_above(path) if join(folder, file_name) in self.tree), None)
+
+    def _manifest(self, folder: str, file_name: str) -> Manifest:
+        return self.tree.manifest(join(folder, file_name)) or Manifest()

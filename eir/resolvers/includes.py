@@ -1,0 +1,89 @@
+"""`#include`: beside the including file, then in the include roots that the layout implies."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache, cached_property
+
+from eir.resolvers.base import Binding, Resolver, Tree, folder_of, folders_above, join
+from extractors.facts import Import
+
+_HEADER_FOLDERS = ("include", "inc")
+_SOURCE_EXTENSIONS = ("c", "cc", "cpp", "cxx", "c++")
+# A copy of one of these in another part of the tree is a port's stand-in for the platform's header.
+_PLATFORM_FOLDERS = ("sys/", "arpa/", "net/", "netinet/", "bits/")
+# Nearest first, so the limit only turns some far-fetched calls into guesses.
+_MAX_HEADERS_IN_SCOPE = 200
+
+
+class IncludeResolver(Resolver):
+    """An include binds no names: they come through `peers`, which also has the files that implement them."""
+
+    implicit_self = True
+
+    def __init__(self, tree: Tree) -> None:
+        super().__init__(tree)
+        self._search = cache(self._search_roots)
+        self._roots = cache(self._roots_above)
+        self._included = cache(self._included_by)
+
+    def resolve(self, importer: str, imported: Import) -> Sequence[Binding]:
+        folder, name, quoted = folder_of(importer), imported.module, imported.form != "system"
+        if "./" in name or "\\" in name:
+            name = name.replace("\\", "/")
+            beside = join(folder, name)
+        else:
+            beside = f"{folder}/{name}" if folder else name
+        if quoted and beside in self.tree:
+            return () if beside == importer else (Binding(beside),)
+        found = self._search(folder, name, quoted)
+        return () if found and found[0].path == importer else found
+
+    def peers(self, path: str) -> list[str]:
+        headers = [path]
+        seen = {path}
+        for header in headers:
+            if len(headers) < _MAX_HEADERS_IN_SCOPE:
+                headers += [other for other in self._included(header) if other not in seen]
+                seen.update(self._included(header))
+        files = (file for header in headers for file in (*self._implementations(header), header))
+        return [file for file in dict.fromkeys(files) if file != path]
+
+    def _included_by(self, path: str) -> list[str]:
+        return list(dict.fromkeys(binding.path for binding in self.bindings(path)))
+
+    def _implementations(self, header: str) -> Iterator[str]:
+        """The source files that bear the header's name and include it."""
+        stem = header.rpartition("/")[2].rpartition(".")[0]
+        for extension in _SOURCE_EXTENSIONS:
+            yield from (
+                path for path in self.tree.named(f"{stem}.{extension}") if header in self._included(path)
+            )
+
+    def _search_roots(self, folder: str, name: str, quoted: bool) -> Sequence[Binding]:
+        # `<time.h>` is the platform's, even if a folder of sources has a file of that name.
+        looks_local = quoted or ("/" in name and not name.startswith(_PLATFORM_FOLDERS))
+        is_relative = "./" in name
+        for root in self._roots(folder, looks_local and not is_relative):
+            path = join(root, name) if is_relative else root + name
+            if path in self.tree:
+                return (Binding(path),)
+        public = self._public_headers.get(name) if looks_local else None
+        return (Binding(public),) if public else ()
+
+    def _roots_above(self, folder: str, with_sources: bool) -> list[str]:
+        """Prefixes to try, nearest first."""
+        roots = []
+        for above in folders_above(f"{folder}/"):
+            if with_sources or above.rpartition("/")[2] in _HEADER_FOLDERS:
+                roots.append(above)
+            names = (*_HEADER_FOLDERS, "src") if with_sources else _HEADER_FOLDERS
+            roots += [root for name in names if self.tree.under(root := join(above, name))]
+        return [f"{root}/" if root else "" for root in dict.fromkeys(roots)]
+
+    @cached_property
+    def _public_headers(self) -> dict[str, str]:
+        """Files by their path below a folder named `include`; empty where several libraries offer one."""
+        headers: dict[str, str] = {}
+        for path in self.tree.paths:
+            if "include/" in path and (name := f"/{path}".rpartition("/include/"))[1]:
+                headers[name[2]] = "" if name[2] in headers else path
+        return headers

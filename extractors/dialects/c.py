@@ -1,0 +1,194 @@
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from tree_sitter import Node
+
+from extractors.dialects.preprocessor import LABEL, simplify
+from extractors.facts import SELF, UNKNOWN, Definition, Import, Reference, Syntax
+from extractors.parsing import Captures, Dialect, Found, line_of, text_of
+
+_WRAPPERS = frozenset(
+    f"{shape}_declarator"
+    for shape in ("function", "pointer", "reference", "array", "parenthesized", "init", "attributed")
+)
+_KEYWORDS = frozenset(("if", "else", "for", "while", "switch", "do", "return", "sizeof", "catch"))
+_TEST_MACRO = re.compile(r"(?:\w+_)?(?:TEST|SCENARIO)(?:_\w+)?")
+_TEMPLATE_ARGUMENTS = re.compile(r"<[^<>]*>")
+_OPERATOR = re.compile(r"\boperator\b")
+_CPP_ONLY = re.compile(
+    rb"\n[ \t]*+(?:(?:inline )?namespace\b[\w :]*+\s*\{|template ?<|class \w[\w ]*+\s*[:{;]|using [\w:]++[ ;]"
+    rb"|(?:public|private|protected):|#include <[a-z_]++>|[\w \t]*+::\w|(?:virtual|constexpr) |enum class "
+    rb"|struct \w++ ?: ?\w)"
+)
+
+
+class C(Dialect):
+    """An include's form is `system` if it is written in angle brackets."""
+
+    grammar = "c"
+    self_names: tuple[str, ...] = ()
+    super_names = ()
+    lead_prefixes = (b"//", b"/*", b"* ", b"*/", b"*\t", b"**")
+
+    def __init__(self, *, keeps_prototypes: bool = False) -> None:
+        self._keeps_prototypes = keeps_prototypes
+
+    def prepare(self, source: bytes) -> bytes:
+        return simplify(source)
+
+    def imports(self, node: Node) -> Iterator[Import]:
+        written = text_of(node)
+        yield Import(written[1:-1], line_of(node), (), "system" if written.startswith("<") else "")
+
+    def receiver(self, written: str) -> str:
+        return UNKNOWN
+
+    def define(self, node: Node, kind: str, captures: Captures) -> Found | None:
+        if "declarator" not in captures:
+            return Found(node, kind, self._spell(captures["name"][0]), captures)
+        name, function = _declared(captures["declarator"][0])
+        captures["name"] = [name]
+        if kind == "c":
+            return self._typedef(node, captures)
+        if function is None:
+            is_variable = kind == "v" and not (node.text or b"").startswith(b"extern")
+            return Found(node, kind, self._spell(name), captures) if is_variable else None
+        spelled, parameters = self._spell(name), function.child_by_field_name("parameters")
+        if parameters is None or spelled in _KEYWORDS:
+            return None
+        captures["signature"] = [parameters, function]
+        if kind == "f" and (written := parameters.text or b"").startswith(LABEL, 1):
+            del captures["signature"], captures["body"]
+            return _made_by_macro(
+                node, spelled, written[len(LABEL) + 1 : -4].decode(errors="replace"), captures
+            )
+        if kind == "v" and not self._keeps_prototypes and not _is_member(node):
+            return None
+        return Found(node, "m" if "." in spelled else "f", spelled, captures)
+
+    def _spell(self, name: Node) -> str:
+        return text_of(name)
+
+    def _typedef(self, node: Node, captures: Captures) -> Found | None:
+        name, shape = text_of(captures["name"][0]), node.child_by_field_name("type")
+        if shape is None or shape.child_by_field_name("body") is None:
+            return Found(node, "c", name, captures)
+        kind = "e" if shape.type == "enum_specifier" else "c"
+        tag = shape.child_by_field_name("name")
+        if tag is None:
+            return Found(node, kind, name, captures)
+        # With the extent of the tagged type, the alias stands beside that and not around it.
+        return None if text_of(tag) == name else Found(shape, kind, name, captures)
+
+
+class Cpp(C):
+    grammar = "cpp"
+    queries = ("c", "cpp")
+
+    def __init__(self, *, keeps_prototypes: bool = True) -> None:
+        super().__init__(keeps_prototypes=keeps_prototypes)
+
+    def define(self, node: Node, kind: str, captures: Captures) -> Found | None:
+        outer = node
+        while (parent := outer.parent) and parent.type == "template_declaration":
+            captures["lead"] = [outer := parent]
+        return super().define(node, kind, captures)
+
+    def receiver(self, written: str) -> str:
+        return SELF if written in ("this", "(*this)") else Dialect.receiver(self, _plain(written))
+
+    def parse(self, source: bytes) -> Syntax:
+        syntax = super().parse(source)
+        namespaces = {part for name in syntax.namespaces for part in name.split(".")}
+        return syntax._replace(
+            definitions=[_without_namespace(found, namespaces) for found in syntax.definitions],
+            references=list(_split_names(syntax.references)),
+        )
+
+    def _spell(self, name: Node) -> str:
+        written = text_of(name)
+        if operator := _OPERATOR.search(written):
+            symbol = " ".join(written[operator.end() :].split())
+            symbol = "()" if symbol.startswith("(") else symbol.partition("(")[0].strip()
+            symbol = f" {symbol}" if symbol[:1].isalpha() else symbol.replace(" ", "")
+            return f"{_plain(written[: operator.start()])}operator{symbol}"
+        return _plain(written).lstrip(".")
+
+
+class Header(Dialect):
+    """A `.h` file is read as C unless it has something that only C++ has."""
+
+    def parse(self, source: bytes) -> Syntax:
+        return (self._cpp if _CPP_ONLY.search(b"\n" + source) else self._c).parse(source)
+
+    @cached_property
+    def _c(self) -> C:
+        return C(keeps_prototypes=True)
+
+    @cached_property
+    def _cpp(self) -> Cpp:
+        return Cpp()
+
+
+def _declared(declarator: Node) -> tuple[Node, Node | None]:
+    """The name in a declarator, and the function declarator if that name is a function's."""
+    function = None
+    while (shape := declarator.type) in _WRAPPERS:
+        if shape == "function_declarator":
+            function = declarator
+        elif shape not in ("parenthesized_declarator", "attributed_declarator"):
+            function = None
+        inner = declarator.child_by_field_name("declarator")
+        if inner is None and declarator.named_child_count:
+            inner = declarator.named_children[0 if shape == "attributed_declarator" else -1]
+        if inner is None:
+            break
+        declarator = inner
+    last: Node | None = declarator
+    while last and last.type == "qualified_identifier":
+        last = last.child_by_field_name("name")
+    if last and last.type == "operator_cast" and (cast := last.child_by_field_name("declarator")):
+        while cast.type != "abstract_function_declarator" and cast.named_child_count:
+            cast = cast.named_children[-1]
+        function = cast
+    return declarator, function
+
+
+def _is_member(node: Node) -> bool:
+    outer = node.parent and node.parent.parent
+    return outer is not None and outer.type == "field_declaration_list"
+
+
+def _made_by_macro(node: Node, macro: str, arguments: str, captures: Captures) -> Found:
+    if not _TEST_MACRO.fullmatch(macro):
+        subject = re.match(r"\w*", arguments)
+        return Found(node, "f", f"{macro}({subject[0] if subject else ''})", captures)
+    title = re.search(r'"((?:\\.|[^"\\])*)"', arguments)
+    return Found(node, "t", title[1] if title else ".".join(re.findall(r"\w+", arguments)[:2]), captures)
+
+
+def _plain(name: str) -> str:
+    """`a::B<T>::c` as `a.B.c`."""
+    changed = "<" in name
+    while changed:
+        name, count = _TEMPLATE_ARGUMENTS.subn("", name)
+        changed = count > 0
+    return "".join(name.partition("<")[0].replace("::template ", "::").split()).replace("::", ".")
+
+
+def _without_namespace(found: Definition, namespaces: set[str]) -> Definition:
+    first, dot, rest = found.name.partition(".")
+    if not dot or first not in namespaces or found.kind == "t":
+        return found
+    kind = "f" if found.kind == "m" and "." not in rest else found.kind
+    return _without_namespace(found._replace(name=rest, kind=kind), namespaces)
+
+
+def _split_names(references: Sequence[Reference]) -> Iterator[Reference]:
+    for reference in references:
+        if "::" not in reference.name:
+            yield reference
+            continue
+        owner, _, name = _plain(reference.name).rpartition(".")
+        yield reference._replace(name=name, receiver=owner.lstrip(".") or UNKNOWN)

@@ -1,0 +1,57 @@
+import re
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from extractors.facts import EVERYTHING, MODULE, SELF, UNKNOWN, Import, Reference, Syntax
+from extractors.parsing import Captures, Dialect, Found, line_of, text_of
+
+_PREDECLARED_TYPES = re.compile(
+    r"any|bool|byte|comparable|complex\d+|error|float\d+|u?int\d*|rune|string|uintptr|_"
+)
+_RECEIVER = re.compile(rb"\s*func\s*\(\s*(\w+)[\s*]+\w")
+
+
+class Go(Dialect):
+    grammar = "go"
+    self_names = ()
+    super_names = ()
+
+    def define(self, node: Node, kind: str, captures: Captures) -> Found | None:
+        if text_of(captures["name"][0]) == "_":
+            return None
+        if kind == "c":
+            shape = node.child_by_field_name("type")
+            kind = "i" if shape and shape.type == "interface_type" else "c"
+        elif kind != "v":
+            fields = map(node.child_by_field_name, ("type_parameters", "parameters", "result"))
+            captures["signature"] = [field for field in fields if field]
+        return super().define(node, kind, captures)
+
+    def imports(self, node: Node) -> Iterator[Import]:
+        """Without an alias the local name is empty: only the imported package's own clause gives it."""
+        alias = text_of(node.child_by_field_name("name"))
+        names = [] if alias == "_" else [(EVERYTHING, EVERYTHING)] if alias == "." else [(MODULE, alias)]
+        yield Import(text_of(node.child_by_field_name("path")).strip('"`'), line_of(node), names)
+
+    def parse(self, source: bytes) -> Syntax:
+        syntax = super().parse(source)
+        lines = source.split(b"\n")
+        self_name_by_line: dict[int, str] = {}
+        for method in syntax.definitions:
+            if method.kind == "m" and (match := _RECEIVER.match(lines[method.first - 1])):
+                self_name_by_line |= dict.fromkeys(range(method.first, method.last + 1), match[1].decode())
+        references = [
+            _with_self(reference, self_name_by_line.get(reference.line))
+            for reference in syntax.references
+            if reference.receiver or not _PREDECLARED_TYPES.fullmatch(reference.name)
+        ]
+        return syntax._replace(references=references)
+
+
+def _with_self(reference: Reference, self_name: str | None) -> Reference:
+    if reference.receiver == self_name:
+        return reference._replace(receiver=SELF)
+    if (reference.receiver.partition(".")[0] or reference.name) == self_name:
+        return reference._replace(receiver=UNKNOWN)
+    return reference

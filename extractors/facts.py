@@ -16,6 +16,8 @@ UNKNOWN = "?"
 # In `Import.names`: the module itself, and every name that it offers.
 MODULE = ""
 EVERYTHING = "*"
+# As `Import.module`: the file offers names of its own under others, as `export default Cart` does.
+OWN_FILE = ""
 
 
 class Definition(NamedTuple):

@@ -66,6 +66,7 @@ _MANIFEST_BY_NAME = {
 _MANIFEST_BY_EXTENSION = {"csproj": "dotnet.csproj", "gemspec": "ruby.gemspec"}
 # Not manifests, but they may steer import resolution. A tsconfig can extend a JSON file of any name.
 _SETTINGS_BY_LANGUAGE = {"json": "node.compiler_config"}
+_SETTINGS_BY_NAME = {"pnpm-workspace.yaml": "node.pnpm_workspace"}
 
 _BY_EXTENSION = {ending: row.name for row in LANGUAGES.values() for ending in row.extensions.split()}
 _BY_FILE_NAME = {name: row.name for row in LANGUAGES.values() for name in row.file_names.split()}
@@ -96,5 +97,6 @@ def manifest_format(path: str) -> str:
 def reader_of(path: str) -> str:
     """All that extraction may know of a path, as `language:manifest format`. Facts are keyed by it."""
     language = language_of(path)
-    declared = manifest_format(path) or _SETTINGS_BY_LANGUAGE.get(language, "")
+    settings = _SETTINGS_BY_NAME.get(path.rpartition("/")[2]) or _SETTINGS_BY_LANGUAGE.get(language, "")
+    declared = manifest_format(path) or settings
     return f"{language if language in LANGUAGES else ''}:{declared}"

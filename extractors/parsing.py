@@ -33,11 +33,11 @@ MAX_NAME_LENGTH = 200
 MAX_DEPTH = 400
 _MAX_HEADER_BYTES = 4000
 _MAX_RECEIVER_BYTES = 120
-_SCOPE = "scope"
+SCOPE = "scope"
 # Of several patterns that capture one name, the strongest decides. `bare` is a call unless it is a local.
 _USE_STRENGTH = {"bare": 0, "type": 1, "call": 2, "base": 3, "ignore": 4}
 _DOTTED_NAME = re.compile(r"[^\W\d][\w$]*(?:\.[\w$]+)*|\$[\w$]*")
-_ROLE = re.compile(rb"@(def\.\w|scope|call|type|base|bare|ignore|local|import|namespace)(?![\w.])")
+_ROLE = re.compile(rb"@(def\.\w|scope|call|type|base|bare|ignore|local|closure|import|namespace)(?![\w.])")
 _SEPARATORS = re.compile(r"::|->|\?\.|\\")
 
 
@@ -141,6 +141,7 @@ class Dialect:
         found: dict[tuple[int, str], Found] = {}
         uses: dict[int, tuple[str, Node, Captures]] = {}
         bound: list[Node] = []
+        closures: list[Node] = []
         imports: list[Import] = []
         namespaces: list[str] = []
         roles = self._roles
@@ -156,6 +157,8 @@ class Dialect:
                 uses[node.start_byte] = (role, node, captures)
             elif role == "local":
                 bound += captures[role]
+            elif role == "closure":
+                closures.append(node)
             elif role == "import":
                 imports += self.imports(node)
             elif role == "namespace":
@@ -171,7 +174,7 @@ class Dialect:
         return Syntax(
             self._definitions(ordered, source),
             sorted(imports, key=lambda imported: imported.line),
-            self._references(uses, _Locals(ordered, bound, source), source),
+            self._references(uses, _Locals(ordered, closures, bound, source), source),
             list(dict.fromkeys(namespaces)),
             root.has_error,
         )
@@ -191,12 +194,12 @@ class Dialect:
                 _, _, outer_kind, outer_name = around[-1]
                 if kind == "v" and outer_kind in CALLABLE_KINDS:
                     continue
-                if kind == "f" and (outer_kind in TYPE_KINDS or outer_kind == _SCOPE):
+                if kind == "f" and (outer_kind in TYPE_KINDS or outer_kind == SCOPE):
                     kind = "m"
                 if kind != "t" and outer_kind != "t":
                     name = f"{outer_name}.{name}"[-2 * MAX_NAME_LENGTH :]
             around.append((start, end, kind, name))
-            if kind == _SCOPE:
+            if kind == SCOPE:
                 continue
             row, column = node.end_point
             first = self._first_line(node)
@@ -278,31 +281,33 @@ class Dialect:
 
 
 class _Locals:
-    """Parameters and local variables, which hide definitions and imports of the same name."""
+    """Parameters and local variables, which hide other things of the same name throughout their function."""
 
-    def __init__(self, ordered: list[Found], bound: list[Node], source: bytes) -> None:
-        self._starts: list[int] = []
-        self._ends: list[int] = []
-        for item in ordered:
-            if item.kind in CALLABLE_KINDS and (not self._ends or item.node.start_byte >= self._ends[-1]):
-                self._starts.append(item.node.start_byte)
-                self._ends.append(item.node.end_byte)
+    def __init__(self, ordered: list[Found], closures: list[Node], bound: list[Node], source: bytes) -> None:
+        functions = [item.node for item in ordered if item.kind in CALLABLE_KINDS] + closures
+        # Last to first, and of two that start together the outer last, so that `pop` gives source order.
+        ahead = sorted((node.byte_range for node in functions), key=lambda span: (-span[0], span[1]))
         defined = {item.captures["name"][0].start_byte for item in ordered if item.kind == "f"}
-        self._functions: dict[str, set[int]] = {}
-        for node in bound:
-            start, end = node.byte_range
-            if start not in defined:
-                function = self._outermost_function(start)
-                self._functions.setdefault(source[start:end].decode(errors="replace"), set()).add(function)
+        around: list[tuple[int, int]] = []
+        self._spans: dict[str, list[tuple[int, int]]] = {}
+        for start, end in sorted(node.byte_range for node in bound):
+            while ahead and ahead[-1][0] <= start:
+                around.append(ahead.pop())
+            while around and around[-1][1] <= start:
+                around.pop()
+            if around and start not in defined:
+                self._add(source[start:end].decode(errors="replace"), around[-1])
 
-    def _outermost_function(self, byte: int) -> int:
-        position = bisect_right(self._starts, byte) - 1
-        return position if position >= 0 and byte < self._ends[position] else -1
+    def _add(self, name: str, span: tuple[int, int]) -> None:
+        """Keeps a name's spans sorted and apart: one inside another adds nothing."""
+        spans = self._spans.setdefault(name, [])
+        while spans and spans[-1][0] >= span[0] and spans[-1][1] <= span[1]:
+            spans.pop()
+        if not spans or spans[-1][1] <= span[0]:
+            spans.append(span)
 
     def binds(self, name: str, byte: int) -> bool:
-        functions = self._functions.get(name)
-        return functions is not None and (here := self._outermost_function(byte)) >= 0 and here in functions
-
-    def may_bind(self, name: str, byte: int) -> bool:
-        """Also true of a variable of the file's top level or of a block there."""
-        return self.binds(name, byte) or -1 in self._functions.get(name, ())
+        if spans := self._spans.get(name):
+            position = bisect_right(spans, (byte + 1, 0)) - 1
+            return position >= 0 and byte < spans[position][1]
+        return False

@@ -96,7 +96,7 @@ class Tree:
 
 
 class Binding(NamedTuple):
-    """One thing that an import reaches. Each gives an `imp` edge to `path`."""
+    """One thing that an import reaches. Each gives an `imp` edge to `path`, unless that is the importer."""
 
     path: str
     local: str = ""

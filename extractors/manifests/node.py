@@ -1,4 +1,4 @@
-"""package.json, and the compiler settings of tsconfig.json and jsconfig.json."""
+"""package.json, pnpm-workspace.yaml, and the compiler settings of tsconfig.json and jsconfig.json."""
 
 import re
 from typing import Any
@@ -50,6 +50,16 @@ def _targets(value: Any) -> list[str]:
         options = value.values() if isinstance(value, dict) else value
         return list(dict.fromkeys(target for option in options for target in _targets(option)))
     return [value] if isinstance(value, str) and "://" not in value else []
+
+
+def pnpm_workspace(text: str) -> Manifest:
+    """Only the `packages` list is read, in block or flow style."""
+    listed = re.search(r"""(?m)^["']?packages["']? *+:(.*+(?:\n(?:[ \t#\]-].*+)?)*+)""", text)
+    items = re.sub(r"(?m)(?:^|\s)#.*|^[ \t]*+- ", " ", listed[1] if listed else "")
+    patterns = re.findall(
+        r"""["']([^"'\n]++)|([^\s"',\[\]]++)""", re.sub(r"""["'](?=[\s,\]]|$)""", "\n", items)
+    )
+    return Manifest(settings=present(workspaces=[quoted or bare for quoted, bare in patterns]))
 
 
 def compiler_config(text: str) -> Manifest | None:

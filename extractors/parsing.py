@@ -93,7 +93,7 @@ class Dialect:
         return ()
 
     def namespace(self, node: Node) -> str:
-        """The full name of a node captured as `@namespace`."""
+        """The full name of a node captured as `@namespace`; empty to leave it out."""
         return dotted(text_of(node))
 
     def define(self, node: Node, kind: str, captures: Captures) -> Found | None:
@@ -175,7 +175,7 @@ class Dialect:
             self._definitions(ordered, source),
             sorted(imports, key=lambda imported: imported.line),
             self._references(uses, _Locals(ordered, closures, bound, source), source),
-            list(dict.fromkeys(namespaces)),
+            list(dict.fromkeys(filter(None, namespaces))),
             root.has_error,
         )
 

@@ -20,8 +20,10 @@ class CSharpResolver(NamespaceResolver):
     def imports_of(self, importer: str) -> Sequence[Import]:
         return [*self._global_usings.get(self.modules.of(importer), ()), *super().imports_of(importer)]
 
-    def starts(self, importer: str, imported: Import) -> list[str]:
-        return [""] if "global" in imported.form else self._enclosing(importer)[::-1]
+    def full_name(self, importer: str, imported: Import) -> str:
+        # A directive inside a namespace may be relative to it.
+        starts = [] if "global" in imported.form else self._enclosing(importer)[::-1]
+        return self.anchored(imported.module, starts)
 
     def scopes(self, importer: str) -> list[list[Scope]]:
         enclosing = [[Scope(namespace)] for namespace in self._enclosing(importer)]
@@ -60,7 +62,7 @@ class CSharpResolver(NamespaceResolver):
         types, namespace = {}, self.namespace_of(path)
         for found in self.tree.facts.definitions(path):
             if found.kind in TYPE_KINDS:
-                outer = Scope(qualify(namespace, found.name.rpartition(".")[0]), types_only=True)
+                outer = Scope(qualify(namespace, found.name.rpartition(".")[0]), kinds=TYPE_KINDS)
                 parts = [
                     item.path for item in self.visible(path, outer, found.short_name) if item.path != path
                 ]

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Sequence
 
+from eir.resolvers.base import Tree
 from eir.resolvers.modules import nearest
-from eir.resolvers.namespaces import NamespaceResolver, Scope
-from extractors.facts import Import
+from eir.resolvers.namespaces import Declared, NamespaceResolver, Scope, qualify
+from extractors.facts import EVERYTHING, KINDS, TYPE_KINDS, Import
 from extractors.languages import language_of
 
 _SOURCE_SET = re.compile(r"(.*/|)src/([^/]+)/(?:java|kotlin|scala)[^/]*/")
@@ -16,22 +17,56 @@ class JvmResolver(NamespaceResolver):
     implicit_self = True
     root_name = "_root_"
 
+    def __init__(self, tree: Tree) -> None:
+        super().__init__(tree)
+        self._scala_imports: dict[str, dict[tuple[str, int], str]] = {}
+
     def is_manifest(self, file_name: str) -> bool:
         return file_name in ("pom.xml", "build.gradle", "build.gradle.kts", "build.sbt")
 
     def scopes(self, importer: str) -> list[list[Scope]]:
-        is_java = language_of(importer) == "java"
-        package = Scope(self.namespace_of(importer), types_only=is_java)
-        # The unnamed package's classes can't be named from another, so only qualified names start at the root.
-        return [[package], self.wildcards(importer), [Scope("", packages_only=True)]]
+        language, wildcards = language_of(importer), self.wildcards(importer)
+        package = [Scope(self.namespace_of(importer), kinds=TYPE_KINDS if language == "java" else KINDS)]
+        # The unnamed package can't be seen from another, so only qualified names start at the root.
+        root = [Scope("", kinds="")]
+        if language != "scala":
+            return [package, wildcards, root]
+        outer = [scope for scope in wildcards if scope.opened_by and scope.opened_by.form == "package"]
+        imported = [scope for scope in wildcards if scope not in outer]
+        return [imported, package, *([scope] for scope in reversed(outer)), root]
 
-    def starts(self, importer: str, imported: Import) -> list[str]:
-        if language_of(importer) != "scala" or imported.form == "package":
-            return [""]
-        # Scala's imports are relative to what is in scope already.
-        earlier = self.imports_of(importer)
-        outer = [item.module for item in earlier if item.form == "package"]
-        return [self.namespace_of(importer), *reversed(outer), ""]
+    def full_name(self, importer: str, imported: Import) -> str:
+        if language_of(importer) != "scala":
+            return re.sub(r"\.Companion\b", "", imported.module)
+        if importer not in self._scala_imports:
+            self._scala_imports[importer] = self._relative_imports(importer)
+        return self._scala_imports[importer][imported.module, imported.line]
+
+    def _relative_imports(self, importer: str) -> dict[tuple[str, int], str]:
+        """Scala's imports start from whatever is in scope, including what earlier ones brought."""
+        starts, aliases, full_names = [self.namespace_of(importer)], dict[str, str](), {}
+        for module, line, names, form in self.imports_of(importer):
+            head, _, rest = module.partition(".")
+            if head in aliases:
+                full_name = qualify(aliases[head], rest)
+            else:
+                full_name = module if form == "package" else self.anchored(module, reversed(starts))
+            full_names[module, line] = full_name
+            for name, local in names:
+                if name == EVERYTHING:
+                    starts.insert(-1 if form == "package" else len(starts), full_name)
+                else:
+                    aliases[local] = qualify(full_name, name)
+        return full_names
+
+    def visible(self, importer: str, scope: Scope, name: str) -> Sequence[Declared]:
+        found = super().visible(importer, scope, name)
+        if found or not name.endswith("Kt") or "c" not in scope.kinds:
+            return found
+        # Java sees the top level of `text.kt` as the class TextKt.
+        file_names = (f"/{name[:-2]}.kt", f"/{name[0].lower()}{name[1:-2]}.kt")
+        paths = [path for path in self.declarations.files(scope.name) if f"/{path}".endswith(file_names)]
+        return [Declared(path, "", "c") for path in self.choose(importer, paths, name)]
 
     def opens_namespaces(self, importer: str) -> bool:
         return language_of(importer) == "scala"

@@ -4,13 +4,13 @@ A dotted name is followed from a scope, one segment at a time, until it reaches 
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from eir.resolvers.base import Binding, Resolver, Tree
 from eir.resolvers.modules import Modules
-from extractors.facts import EVERYTHING, SELF, SUPER, TYPE_KINDS, UNKNOWN, Import
+from extractors.facts import EVERYTHING, KINDS, SELF, SUPER, TYPE_KINDS, UNKNOWN, Import
 
 
 class Declared(NamedTuple):
@@ -32,8 +32,8 @@ class Scope(NamedTuple):
 
     name: str
     opened_by: Import | None = None
-    types_only: bool = False
-    packages_only: bool = False
+    kinds: Container[str] = KINDS
+    """Those of its members that count. The namespaces inside it always do."""
 
 
 def qualify(*names: str) -> str:
@@ -62,6 +62,9 @@ class Declarations:
                     for name, found in self._table(namespace).get(owner, {}).items():
                         members[name] = members.get(name, []) + found
         return self._members[scope]
+
+    def files(self, namespace: str) -> Sequence[str]:
+        return self._files.get(namespace, ())
 
     def _table(self, namespace: str) -> dict[str, dict[str, list[Declared]]]:
         if namespace not in self._tables:
@@ -99,10 +102,6 @@ class NamespaceResolver(Resolver):
         """Where a name is looked for, in order. The scopes of one level rank alike."""
         raise NotImplementedError
 
-    def starts(self, importer: str, imported: Import) -> list[str]:
-        """The namespaces that an import's path may start from, in order."""
-        return [""]
-
     def imports_of(self, importer: str) -> Sequence[Import]:
         return self.tree.facts.header(importer).imports
 
@@ -122,12 +121,15 @@ class NamespaceResolver(Resolver):
 
     def full_name(self, importer: str, imported: Import) -> str:
         """The import's path from the root namespace."""
-        path = imported.module.replace("\\", ".").strip(".")
+        return imported.module
+
+    def anchored(self, path: str, starts: Iterable[str]) -> str:
+        """The full name of a path that is relative to the first of these scopes to hold its first segment."""
         head, _, rest = path.partition(".")
         if head == self.root_name:
             return rest
         declarations = self.declarations
-        for start in self.starts(importer, imported):
+        for start in starts:
             if head in declarations.members(start) or qualify(start, head) in declarations.namespaces:
                 return qualify(start, path)
         return path
@@ -189,11 +191,13 @@ class NamespaceResolver(Resolver):
         definitions = self.tree.facts.definitions(importer)
         types = {found.short_name for found in definitions if found.kind in TYPE_KINDS}
         own = types | self.hidden_by_members(importer)
+        # A member may share its name with a type, as in `Color Color`, but only if it is spelled like one.
+        hidden = types | {name for name in own if name.isupper() or not name[:1].isupper()}
         uses = set()
         for name, _, kind, receiver in self.tree.facts.references(importer):
             if receiver not in (SELF, SUPER, UNKNOWN):
                 segments = (*receiver.split("."), name) if receiver else (name,)
-                if segments[0] not in (own if kind == "call" and not receiver else types):
+                if segments[0] not in (own if kind == "call" and not receiver else hidden):
                     uses.add(Use(segments, kind))
         receivers = {use.segments[:length] for use in uses for length in range(1, len(use.segments))}
         return sorted(use for use in uses if use.segments not in receivers)
@@ -239,10 +243,9 @@ class NamespaceResolver(Resolver):
 
     def visible(self, importer: str, scope: Scope, name: str) -> Sequence[Declared]:
         found = self.declarations.members(scope.name).get(name)
-        if not found or scope.packages_only:
+        if not found:
             return ()
-        if scope.types_only:
-            found = [item for item in found if item.kind in TYPE_KINDS]
+        found = [item for item in found if item.kind in scope.kinds]
         paths = list(dict.fromkeys(item.path for item in found))
         chosen = self.choose(importer, paths, qualify(scope.name, name))
         return [item for item in found if item.path in chosen]

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from extractors.dialects.java import qualified_import
+from extractors.dialects.qualified import qualified_import
 from extractors.facts import UNKNOWN, Import, Syntax
 from extractors.parsing import Captures, Dialect, Found, dotted, line_of, text_of
 
@@ -27,6 +27,11 @@ class CSharp(Dialect):
 
     def namespace(self, node: Node) -> str:
         names, around = [], node.parent
+        body = around.child_by_field_name("body") if around else None
+        if body and {child.type for child in body.named_children if not child.is_extra} == {
+            "namespace_declaration"
+        }:
+            return ""
         while around:
             if around.type.endswith("namespace_declaration"):
                 names.append(dotted(text_of(around.child_by_field_name("name"))))

@@ -3,6 +3,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
+from extractors.dialects.qualified import split_name
 from extractors.facts import EVERYTHING, MODULE, SELF, UNKNOWN, Import, Reference, Syntax
 from extractors.parsing import Captures, Dialect, Found, line_of, text_of
 
@@ -99,8 +100,6 @@ def _first_attribute(node: Node) -> Node:
 
 def _split(use: Reference) -> Reference:
     """`A.B` is a single token."""
-    outer, _, name = use.name.rpartition(".")
-    if not outer:
-        return use
-    receiver = f"__MODULE__.{outer}" if use.receiver == SELF else use.receiver or outer
-    return use._replace(name=name, receiver=receiver)
+    if "." in use.name and use.receiver == SELF:
+        use = use._replace(name=f"__MODULE__.{use.name}", receiver="")
+    return split_name(use)

@@ -2,14 +2,9 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from extractors.facts import EVERYTHING, MODULE, Import
+from extractors.dialects.qualified import qualified_import
+from extractors.facts import Import
 from extractors.parsing import Dialect, Found, line_of, text_of
-
-
-def qualified_import(path: str, line: int, *, wildcard: bool, alias: str = "", form: str = "") -> Import:
-    """An import of one dotted name, or of everything in it."""
-    names = (EVERYTHING, EVERYTHING) if wildcard else (MODULE, alias or path.rpartition(".")[2])
-    return Import(path, line, [names], form)
 
 
 class Java(Dialect):

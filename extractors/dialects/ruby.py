@@ -43,7 +43,8 @@ class Ruby(Dialect):
             kind = "c"
         elif "macro" in captures:
             macro = text_of(captures["macro"][0])
-            if not macro.startswith("attr_") and name.prev_named_sibling:
+            is_route = macro == "scope" and node.child_by_field_name("block")
+            if is_route or (not macro.startswith("attr_") and name.prev_named_sibling):
                 return None
             written += "=" if macro == "attr_writer" else ""
         elif "owner" in captures:

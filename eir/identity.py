@@ -4,13 +4,13 @@ import json
 import os
 import re
 import sqlite3
-import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from eir.checkout import Checkout, find_checkout
+from eir.clock import now
 from eir.errors import ScopedMemoryError
 from eir.home import private_folder
 
@@ -108,11 +108,12 @@ class Registry:
         with self._connect() as db:
             if marker := _read_marker(path):
                 seen = db.execute(
-                    "SELECT last_seen_at FROM roots WHERE canonical_root = ? AND project_id = ? AND marker = ?",
+                    "SELECT last_seen_at FROM roots"
+                    " WHERE canonical_root = ? AND project_id = ? AND marker = ?",
                     (os.fsencode(checkout.root), marker[0], os.fsencode(path)),
                 ).fetchone()
                 # The usual call writes nothing: `last_seen_at` is kept to the hour.
-                if seen and seen[0][:13] == _now()[:13]:
+                if seen and seen[0][:13] == now()[:13]:
                     return Project(*marker, checkout, path)
             db.execute("BEGIN IMMEDIATE")
             return _settle(db, checkout, create=create, name=name)
@@ -170,21 +171,16 @@ def _register(db: sqlite3.Connection, checkout: Checkout, project_id: str, name:
     path = _marker_path(checkout)
     has_marker = _write_marker(path, project_id, name, in_git=checkout.common_dir is not None)
     db.execute("INSERT OR IGNORE INTO projects VALUES (?, ?)", (project_id, name))
-    root, now = os.fsencode(checkout.root), _now()
+    root, seen_at = os.fsencode(checkout.root), now()
     db.execute("DELETE FROM roots WHERE canonical_root = ? AND project_id != ?", (root, project_id))
     common_dir = checkout.common_dir and os.fsencode(checkout.common_dir)
     db.execute(
         "INSERT INTO roots VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (canonical_root) DO UPDATE SET"
         " git_common_dir = excluded.git_common_dir, marker = excluded.marker,"
         " has_marker = excluded.has_marker, last_seen_at = excluded.last_seen_at",
-        (root, project_id, common_dir, os.fsencode(path), has_marker, now, now),
+        (root, project_id, common_dir, os.fsencode(path), has_marker, seen_at, seen_at),
     )
     return Project(project_id, name, checkout, path if has_marker else None)
-
-
-def _now() -> str:
-    seconds, milliseconds = divmod(time.time_ns() // 1_000_000, 1000)
-    return f"{time.strftime('%Y-%m-%dT%H:%M:%S', time.gmtime(seconds))}.{milliseconds:03}Z"
 
 
 def _marker_path(checkout: Checkout) -> str:

@@ -1,5 +1,104 @@
-"""Tools that keep and recall memories."""
+"""Tools that keep and recall memories. Granting, promoting and purging are left to the command line."""
 
-from mcp_server.tool import Tool
+from collections.abc import Callable
 
-TOOLS: list[Tool] = []
+from mcp_server.tool import FLAG, INTEGER, OBJECT, TEXT, TEXTS, Tool, one_of
+from scoped_memory.memory.events import CATEGORIES, SCOPES
+
+_ADDRESS = {"scope!": one_of(*SCOPES), "topic!": TEXT, "project_root": TEXT, "session_id": TEXT}
+_REQUEST = {
+    "project_root": TEXT,
+    "session_id": TEXT,
+    "query": TEXT,
+    "scopes": {"type": "array", "items": one_of(*SCOPES)},
+    "tags": TEXTS,
+    "category": TEXT,
+    "token_budget": INTEGER,
+}
+_TASK = {"project_root!": TEXT, "task_id!": TEXT}
+_PROGRESS = {
+    "summary!": TEXT,
+    "decisions": TEXTS,
+    "constraints": TEXTS,
+    "next_steps": TEXTS,
+    "evidence": TEXTS,
+}
+
+
+def _store(method: str) -> Callable[..., object]:
+    """The tools' arguments have the names of the method's parameters."""
+    return lambda call, **given: getattr(call.store, method)(**given)
+
+
+TOOLS: list[Tool] = [
+    Tool(
+        "memory_remember",
+        "Save one fact; the same topic replaces it. Only user scope takes no project_root."
+        " anchors (PATH or PATH::Symbol) mark it stale when that code changes."
+        " Tag durable-rule shows it in every task.",
+        {
+            **_ADDRESS,
+            "content!": TEXT,
+            "anchors": TEXTS,
+            "tags": TEXTS,
+            "category": one_of(*CATEGORIES),
+            "importance": INTEGER,
+            "pinned": FLAG,
+            "expires_at": TEXT,
+            "metadata": OBJECT,
+        },
+        "",
+        _store("remember"),
+    ),
+    Tool(
+        "memory_recall_compact",
+        "Memories for a plain question; without query, the most important.",
+        _REQUEST,
+        "RI",
+        _store("recall_compact"),
+    ),
+    Tool(
+        "memory_recall",
+        "Recall with dates, tags and anchors, or from granted projects.",
+        {**_REQUEST, "inherit_project_ids": TEXTS},
+        "RI",
+        _store("recall"),
+    ),
+    Tool("memory_forget", "Stop recalling a topic.", _ADDRESS, "DI", _store("forget")),
+    Tool(
+        "memory_checkpoint",
+        "Save a session's progress.",
+        {"project_root!": TEXT, "session_id!": TEXT, **_PROGRESS},
+        "",
+        _store("checkpoint"),
+    ),
+    Tool(
+        "memory_open_task",
+        "Start work that spans conversations.",
+        {"project_root!": TEXT},
+        "",
+        _store("open_task"),
+    ),
+    Tool(
+        "memory_task_checkpoint",
+        "Save a task's progress.",
+        {**_TASK, **_PROGRESS},
+        "",
+        _store("task_checkpoint"),
+    ),
+    Tool(
+        "memory_task_context",
+        "Resume a task: rules and progress.",
+        {**_TASK, "token_budget": INTEGER},
+        "RI",
+        _store("task_context"),
+    ),
+    Tool("memory_close_task", "End a task for good.", _TASK, "", _store("close_task")),
+    Tool(
+        "memory_pattern_predict",
+        "Find a verified script for a repeatable task.",
+        {"project_root!": TEXT, "task_type!": TEXT, "features!": OBJECT},
+        "RI",
+        _store("predict_pattern"),
+    ),
+]

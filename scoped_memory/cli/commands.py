@@ -17,15 +17,50 @@ GROUPS: dict[str, list[Command]] = {
     "Ask about the code": [
         Command("engineering-context", "context.engineering_context", "the files and definitions for a task"),
     ],
-    "Remember": [],
-    "Set up": [],
+    "Remember": [
+        Command("remember", "memories.remember", "save a memory, or replace the one under its topic"),
+        Command("recall", "memories.recall", "the memories that match a query, or the most important"),
+        Command("recall-compact", "memories.recall_compact", "the same as an SMC/1 packet"),
+        Command("forget", "memories.forget", "stop recalling a memory; its history stays"),
+        Command("history", "memories.history", "every version of a topic"),
+        Command("checkpoint", "memories.checkpoint", "save where a session stands"),
+    ],
+    "Set up": [
+        Command("init", "store.init", "give a project its identity, or adopt an earlier one"),
+        Command("status", "store.status", "the home, the current project and its open tasks"),
+        Command("projects", "store.projects", "the projects that this home knows, with their IDs"),
+    ],
     "The index": [
         Command("ingest", "index.ingest", "index a project now; queries also do this by themselves"),
         Command("export", "index.export", "print the whole index"),
     ],
-    "Tasks, grants and patterns": [],
+    "Tasks, grants and patterns": [
+        Command("task-open", "tasks.task_open", "start a task, which outlives any one conversation"),
+        Command("task-checkpoint", "tasks.task_checkpoint", "save where a task stands"),
+        Command("task-context", "tasks.task_context", "the durable rules and the task's own memories"),
+        Command("task-close", "tasks.task_close", "end a task for good"),
+        Command("task-list", "tasks.task_list", "a project's open tasks"),
+        Command("inherit-grant", "tasks.inherit_grant", "let a project read another's memories for a time"),
+        Command("inherit-revoke", "tasks.inherit_revoke", "end a grant"),
+        Command("inherit-list", "tasks.inherit_list", "a project's live grants"),
+        Command(
+            "pattern-propose", "tasks.pattern_propose", "name a script as the way to do a repeatable task"
+        ),
+        Command("pattern-observe", "tasks.pattern_observe", "report that a pattern passed or failed"),
+        Command("pattern-verify", "tasks.pattern_verify", "promote a pattern that passed twice"),
+        Command(
+            "pattern-predict", "tasks.pattern_predict", "the verified script for a task, if there is one"
+        ),
+    ],
     "Meaning, entities and documents": [],
-    "Care of the store": [],
+    "Care of the store": [
+        Command("verify", "store.verify", "check the database and the audit log; exits 1 on damage"),
+        Command("rebuild-audit", "store.rebuild_audit", "write the audit log anew from the database"),
+        Command("purge", "store.purge", "erase every version of a topic's text for good"),
+        Command("backup", "store.backup", "copy the store to a new SQLite file"),
+        Command("memory-export", "store.memory_export", "write all events to a new JSONL file"),
+        Command("memory-import", "store.memory_import", "read an export, an audit log or a 0.4 events.jsonl"),
+    ],
 }
 
 COMMANDS = {command.name: command for group in GROUPS.values() for command in group}

@@ -1,0 +1,91 @@
+"""Commands that save and recall memories."""
+
+from argparse import ArgumentParser, Namespace
+from typing import Any
+
+from scoped_memory.cli.common import Handler, add_budget, add_root
+from scoped_memory.cli.memory_arguments import (
+    add_address,
+    add_dry_run,
+    add_progress,
+    add_repeatable,
+    address,
+    named,
+    parsed_json,
+    progress,
+    store_for,
+    text_or_input,
+)
+from scoped_memory.memory.events import CATEGORIES, DEFAULT_IMPORTANCE
+
+
+def remember(parser: ArgumentParser) -> Handler:
+    add_address(parser)
+    parser.add_argument("content", metavar="CONTENT", help="the text, or - to read standard input")
+    add_repeatable(parser, "--tag", "tags", "TAG", "a tag; durable-rule shows the memory in every task")
+    add_repeatable(parser, "--anchor", "anchors", "PATH[::Symbol]", "code that the memory is about")
+    parser.add_argument(
+        "--importance", type=int, default=DEFAULT_IMPORTANCE, metavar="N", help="0 to 100 (default: 50)"
+    )
+    parser.add_argument("--category", help=", ".join(CATEGORIES))
+    parser.add_argument("--pinned", "--pin", action="store_true", help="put it before unpinned memories")
+    parser.add_argument("--expires-at", metavar="TIME", help="ISO-8601 with a zone; not recalled after that")
+    parser.add_argument("--metadata", default="{}", metavar="JSON", help="an object of your own")
+    add_dry_run(parser)
+    return lambda options: store_for(options).remember(
+        content=text_or_input(options.content),
+        metadata=parsed_json(options.metadata, "--metadata"),
+        **address(options),
+        **named(options, "tags", "anchors", "importance", "category", "pinned", "expires_at"),
+    )
+
+
+def forget(parser: ArgumentParser) -> Handler:
+    add_address(parser)
+    add_dry_run(parser)
+    return lambda options: store_for(options).forget(**address(options))
+
+
+def history(parser: ArgumentParser) -> Handler:
+    add_address(parser)
+    return lambda options: store_for(options).history(**address(options))
+
+
+def checkpoint(parser: ArgumentParser) -> Handler:
+    add_progress(parser)
+    parser.add_argument("--session-id", required=True, metavar="ID")
+    parser.add_argument("--project-root", default=".", metavar="DIR", help="the project (default: here)")
+    return lambda options: store_for(options).checkpoint(
+        **progress(options), **named(options, "project_root", "session_id")
+    )
+
+
+def recall(parser: ArgumentParser) -> Handler:
+    _add_request(parser)
+    add_repeatable(parser, "--inherit-project", "inherited", "ID", "also read this project, under a grant")
+    return lambda options: store_for(options).recall(
+        **_request(options), inherit_project_ids=options.inherited
+    )
+
+
+def recall_compact(parser: ArgumentParser) -> Handler:
+    _add_request(parser)
+    return lambda options: store_for(options).recall_compact(**_request(options))
+
+
+def _add_request(parser: ArgumentParser) -> None:
+    add_root(parser)
+    parser.add_argument("--query", default="", help="a question or some words, or - to read standard input")
+    parser.add_argument("--session-id", metavar="ID", help="also read this session's memories")
+    add_repeatable(parser, "--scope", "scopes", "SCOPE", "only this scope")
+    add_repeatable(parser, "--tag", "tags", "TAG", "only memories with this tag")
+    parser.add_argument("--category", help=f"only this one of {', '.join(CATEGORIES)}")
+    add_budget(parser)
+
+
+def _request(options: Namespace) -> dict[str, Any]:
+    return {
+        "project_root": options.root,
+        "query": text_or_input(options.query),
+        **named(options, "session_id", "scopes", "tags", "category", "token_budget"),
+    }

@@ -1,0 +1,73 @@
+"""The arguments that the memory commands share."""
+
+import json
+import sys
+from argparse import ArgumentParser, Namespace
+from typing import Any
+
+from eir.errors import ScopedMemoryError
+from extractors.text import decode
+from scoped_memory.memory.events import SCOPES, Json
+from scoped_memory.memory.store import MemoryStore
+
+_CHECKPOINT_LISTS = {
+    "decisions": "--decision",
+    "constraints": "--constraint",
+    "next_steps": "--next-step",
+    "evidence": "--evidence",
+}
+
+
+def store_for(options: Namespace) -> MemoryStore:
+    return MemoryStore(options.home, dry_run=getattr(options, "dry_run", False))
+
+
+def add_dry_run(parser: ArgumentParser) -> None:
+    parser.add_argument("--dry-run", action="store_true", help="check and show the result, but keep nothing")
+
+
+def add_repeatable(parser: ArgumentParser, flag: str, dest: str, metavar: str, help: str) -> None:
+    parser.add_argument(
+        flag, action="append", default=[], dest=dest, metavar=metavar, help=f"{help} (repeatable)"
+    )
+
+
+def add_address(parser: ArgumentParser) -> None:
+    parser.add_argument("scope", metavar="SCOPE", help=", ".join(SCOPES))
+    parser.add_argument("topic", metavar="TOPIC", help="the memory's name within its scope")
+    parser.add_argument("--project-root", metavar="DIR", help="needed for project and session scope")
+    parser.add_argument("--session-id", metavar="ID", help="needed for session scope")
+
+
+def address(options: Namespace) -> dict[str, Any]:
+    return named(options, "scope", "topic", "project_root", "session_id")
+
+
+def add_progress(parser: ArgumentParser) -> None:
+    parser.add_argument("summary", metavar="SUMMARY", help="where the work stands")
+    for dest, flag in _CHECKPOINT_LISTS.items():
+        add_repeatable(parser, flag, dest, "TEXT", f"an entry of {dest}")
+    add_dry_run(parser)
+
+
+def progress(options: Namespace) -> dict[str, Any]:
+    return named(options, "summary", *_CHECKPOINT_LISTS)
+
+
+def named(options: Namespace, *names: str) -> dict[str, Any]:
+    """Options to pass on as the keywords of the same names."""
+    return {name: getattr(options, name) for name in names}
+
+
+def text_or_input(value: str) -> str:
+    return decode(sys.stdin.buffer.read()) if value == "-" else value
+
+
+def parsed_json(text: str, what: str) -> Json:
+    try:
+        value: Json = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise ScopedMemoryError(
+            f"""{what} is not valid JSON ({error}); pass an object such as '{{"key": "value"}}'."""
+        ) from None
+    return value

@@ -1,0 +1,106 @@
+"""The event: the only thing that is ever written. Everything else is derived from events."""
+
+from collections.abc import Sequence
+from hashlib import sha256
+from typing import Any, NamedTuple
+
+from eir.canonical import canonical_json
+from eir.clock import now
+
+Json = dict[str, Any]
+
+SCOPES = ("user", "project", "session")
+CATEGORIES = ("fact", "decision", "preference", "lesson", "constraint", "failure")
+LIVE_KINDS = ("remember", "supersede", "checkpoint")
+DEFAULT_IMPORTANCE = 50
+TASK_BUDGET = 1200
+CHECKPOINT_TOPIC = "checkpoint/latest"
+INDEX_TOPIC = "engineering/index/latest"
+INDEX_TAG = "engineering-ir"
+
+
+class Key(NamedTuple):
+    """What an event is about. Tasks, grants and patterns have scopes of their own, and IDs as topics."""
+
+    owner_id: str
+    scope: str
+    project_id: str | None
+    session_id: str | None
+    topic: str
+
+
+class Event(NamedTuple):
+    event_id: str
+    created_at: str
+    kind: str
+    scope: str
+    owner_id: str
+    project_id: str | None
+    session_id: str | None
+    topic: str
+    content: str
+    tags: Sequence[str]
+    importance: int
+    replaces_event_id: str | None
+    metadata: Json
+    checksum: str
+
+    @property
+    def key(self) -> Key:
+        return Key(self.owner_id, self.scope, self.project_id, self.session_id, self.topic)
+
+    @property
+    def details(self) -> Json:
+        """Our own part of the metadata: category, anchors, pin, expiry and the like."""
+        details = self.metadata.get("sm")
+        return details if isinstance(details, dict) else {}
+
+    @property
+    def category(self) -> str:
+        """As given, else as the topic (`decision/…`) or the content (`Decision: …`) begins, else `fact`."""
+        hints = (self.details.get("category"), self.topic.partition("/")[0], self.content.partition(":")[0])
+        return next((hint.lower() for hint in hints if hint and hint.lower() in CATEGORIES), "fact")
+
+    def digest(self) -> str:
+        """What the checksum should be."""
+        fields = self._asdict()
+        del fields["checksum"]
+        return sha256(canonical_json(fields).encode()).hexdigest()
+
+    def erased(self) -> "Event":
+        """What a purge leaves of it."""
+        return self._replace(content="", tags=[], metadata={})
+
+
+def new_id() -> str:
+    from uuid import uuid4
+
+    return str(uuid4())
+
+
+def new_event(
+    kind: str,
+    key: Key,
+    *,
+    content: str = "",
+    tags: Sequence[str] = (),
+    importance: int = 0,
+    metadata: Json | None = None,
+    details: Json | None = None,
+    after: Event | None = None,
+) -> Event:
+    """`after` is the key's newest event. The new one is never dated before it, whatever the clock says."""
+    details = {name: value for name, value in (details or {}).items() if value}
+    event = Event(
+        event_id=new_id(),
+        created_at=max(now(), after.created_at if after else ""),
+        kind=kind,
+        content=content,
+        tags=list(tags),
+        importance=importance,
+        replaces_event_id=after.event_id if after and after.kind in LIVE_KINDS else None,
+        metadata={**(metadata or {}), **({"sm": details} if details else {})},
+        checksum="",
+        **key._asdict(),
+    )
+    return event._replace(checksum=event.digest())

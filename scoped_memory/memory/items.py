@@ -1,0 +1,63 @@
+"""A recalled memory, and the two forms in which it is shown."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from eir.canonical import canonical_json
+from scoped_memory.memory.events import Event, Json
+
+_SCOPE_CODES = {"user": "u", "project": "p", "session": "t"}
+_SHOWN_FIELDS = (
+    "event_id",
+    "created_at",
+    "scope",
+    "project_id",
+    "session_id",
+    "topic",
+    "content",
+    "tags",
+    "importance",
+)
+_SHOWN_DETAILS = ("category", "pinned", "expires_at", "origin")
+
+
+class Item(NamedTuple):
+    event: Event
+    inherited: bool = False
+    stale: bool = False
+    clipped: bool = False
+
+    def clip(self, length: int) -> "Item":
+        return self._replace(event=self.event._replace(content=self.event.content[:length]), clipped=True)
+
+    def full(self) -> Json:
+        """Keys beyond the fixed ones appear only where they say something."""
+        details = self.event.details
+        anchors = ["::".join(filter(None, (at["path"], at["symbol"]))) for at in details.get("anchors", ())]
+        optional = {name: details.get(name) for name in _SHOWN_DETAILS}
+        optional |= {"anchors": anchors, "stale": self.stale, "truncated": self.clipped}
+        return {
+            **{name: getattr(self.event, name) for name in _SHOWN_FIELDS},
+            "source": "inherited" if self.inherited else "current",
+            **{name: value for name, value in optional.items() if value},
+        }
+
+    def row(self) -> list[str]:
+        """As under `r` in SMC/1."""
+        event = self.event
+        row = [_SCOPE_CODES[event.scope], event.topic, event.content, event.event_id, event.project_id or ""]
+        return [*row, "i" if self.inherited else "c", *("x" * self.clipped)]
+
+
+def context_of(items: Sequence[Item]) -> str:
+    return "\n".join(canonical_json(item.full()) for item in items)
+
+
+def packet_of(items: Sequence[Item], *, more: bool) -> Json:
+    stale = [position for position, item in enumerate(items) if item.stale]
+    return {
+        "v": "SMC/1",
+        "r": [item.row() for item in items],
+        **({"stale": stale} if stale else {}),
+        "more": more,
+    }

@@ -1,0 +1,11 @@
+"""Where memories are kept, and whose they are. Cheap to import."""
+
+import os
+
+DATABASE_FILE = "scoped-memory.db"
+AUDIT_LOG_FILE = "scoped-memory-events.jsonl"
+
+
+def default_owner() -> str:
+    names = (os.environ.get(variable, "").strip() for variable in ("SCOPED_MEMORY_OWNER", "USER"))
+    return next(filter(None, names), "local-user")

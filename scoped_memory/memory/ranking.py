@@ -1,0 +1,84 @@
+"""The middle stages of recall: candidates with scores, then their order."""
+
+import json
+import sqlite3
+from collections.abc import Mapping
+from heapq import nlargest
+from typing import NamedTuple
+
+from scoped_memory.memory import lexical
+from scoped_memory.memory.visible import Visible
+
+# A memory is relevant if it has this share of the query, or two of its telling terms…
+MIN_COVERAGE = 0.15
+# …and this share of the best memory's score.
+MIN_SHARE_OF_BEST = 0.2
+
+# Boosts, as shares of a memory's own score.
+IMPORTANCE_BOOST = 0.1
+PINNED_BOOST = 0.1
+RECENCY_BOOST = 0.05
+RECENCY_HALF_LIFE_DAYS = 180
+# What was written just before or after a good match tends to be about the same thing.
+NEIGHBOUR_SHARE = 0.3
+
+
+class Ranked(NamedTuple):
+    memories: list[int]
+    """Best first."""
+    available: int
+    """How many are relevant, with those beyond the limit."""
+
+
+def rank(sql: sqlite3.Connection, visible: Visible, query: str, limit: int) -> Ranked:
+    if not query:
+        return by_importance(sql, visible, limit)
+    scores = candidates(sql, visible, query)
+    return Ranked(order(sql, scores, limit), len(scores))
+
+
+def by_importance(sql: sqlite3.Connection, visible: Visible, limit: int) -> Ranked:
+    """Pinned memories, then by importance, the narrower scope first, then by topic."""
+    rows, available = [], 0
+    # The index is in this order within each space.
+    for narrowness, space in enumerate(visible.spaces):
+        condition, values = visible._replace(spaces=[space]).condition()
+        rows += sql.execute(
+            f"SELECT -pinned, -importance, {-narrowness}, topic, memory FROM memories AS m WHERE {condition}"
+            " ORDER BY pinned DESC, importance DESC, topic LIMIT ?",
+            [*values, limit],
+        ).fetchall()
+        available += sql.execute(f"SELECT count(*) FROM memories AS m WHERE {condition}", values).fetchone()[
+            0
+        ]
+    return Ranked([row[-1] for row in sorted(rows)[:limit]], available)
+
+
+def candidates(sql: sqlite3.Connection, visible: Visible, query: str) -> dict[int, float]:
+    """The score of each relevant memory."""
+    scores = {
+        memory: match.score
+        for memory, match in lexical.matches(sql, visible, query).items()
+        if match.coverage >= MIN_COVERAGE or match.terms > 1
+    }
+    floor = MIN_SHARE_OF_BEST * max(scores.values(), default=0)
+    return {memory: score for memory, score in scores.items() if score >= floor}
+
+
+def order(sql: sqlite3.Connection, scores: Mapping[int, float], limit: int) -> list[int]:
+    pool = nlargest(limit, scores, key=lambda memory: (scores[memory], memory))
+    rows = sql.execute(
+        """SELECT memory, importance, pinned, coalesce(julianday(created_at), 0),
+            (SELECT max(memory) FROM memories WHERE space = m.space AND memory < m.memory AND listed),
+            (SELECT min(memory) FROM memories WHERE space = m.space AND memory > m.memory AND listed)
+        FROM memories AS m WHERE memory IN (SELECT value FROM json_each(?))""",
+        (json.dumps(pool),),
+    ).fetchall()
+    newest = max((row[3] for row in rows), default=0)
+    final = {}
+    for memory, importance, pinned, day, before, after in rows:
+        freshness = 0.5 ** (int(newest - day) / RECENCY_HALF_LIFE_DAYS)
+        boost = IMPORTANCE_BOOST * importance / 100 + PINNED_BOOST * pinned + RECENCY_BOOST * freshness
+        neighbour = max(scores.get(before, 0), scores.get(after, 0))
+        final[memory] = (scores[memory] + NEIGHBOUR_SHARE * neighbour) * (1 + boost)
+    return sorted(final, key=lambda memory: (-final[memory], -memory))

@@ -1,0 +1,146 @@
+"""Recall, in four stages: the visible set, candidates with scores, their order, and what fits the budget."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from eir.canonical import minified_json
+from eir.errors import ScopedMemoryError
+from eir.identity import Folder, Project
+from packer.budget import check_budget
+from packer.tokens import token_counter
+from scoped_memory.memory import checks, journal, ranking, tasks
+from scoped_memory.memory.database import Database
+from scoped_memory.memory.events import INDEX_TAG, SCOPES, Json
+from scoped_memory.memory.fitting import SMALLEST_ITEM, fit
+from scoped_memory.memory.items import Item, context_of, packet_of
+from scoped_memory.memory.ranking import Ranked
+from scoped_memory.memory.visible import visible_set
+
+RULE_TAG = "durable-rule"
+# Candidates beyond what the budget could hold: boosts reorder them, and long ones are skipped.
+_SPARE_CANDIDATES = 200
+
+
+class Request(NamedTuple):
+    project_root: Folder | None = None
+    session_id: str | None = None
+    query: str = ""
+    scopes: Sequence[str] = SCOPES
+    inherit_project_ids: Sequence[str] = ()
+    tags: Sequence[str] = ()
+    category: str | None = None
+
+
+def recall(db: Database, request: Request, budget: int) -> Json:
+    limit, count = _limit(budget), token_counter(db.home)
+    project = _project_of(db, request)
+    with db.reading():
+        ranked = search(db, project, request, limit)
+        items = fit(load(db, project, ranked.memories), lambda some: count(context_of(some)), budget)
+    context = context_of(items)
+    return {
+        "context": context,
+        "items": [item.full() for item in items],
+        "estimated_tokens": count(context),
+        "truncated": _is_partial(items, ranked.available),
+        "available_items": ranked.available,
+        "current_project_id": project.project_id if project else None,
+        "inherited_project_ids": _inherited(request),
+    }
+
+
+def recall_compact(db: Database, request: Request, budget: int) -> Json:
+    limit = _limit(budget)
+    project = _project_of(db, request)
+    with db.reading():
+        return _compact(db, project, search(db, project, request, limit), budget)
+
+
+def task_context(db: Database, root: Folder, task_id: str, budget: int) -> Json:
+    """The standing rules, then the task's own memories."""
+    limit = _limit(budget)
+    project = db.find_project(root)
+    with db.reading():
+        task_id = tasks.require_open(db, project.project_id if project else None, task_id).topic
+        rules = search(db, project, Request(scopes=("user", "project"), tags=[RULE_TAG]), limit)
+        own = search(db, project, Request(session_id=task_id, scopes=["session"]), limit)
+        ranked = Ranked(rules.memories + own.memories, rules.available + own.available)
+        return {**_compact(db, project, ranked, budget), "task_id": task_id}
+
+
+def search(db: Database, project: Project | None, request: Request, limit: int) -> Ranked:
+    """The first three stages."""
+    if not isinstance(request.query, str):
+        raise ScopedMemoryError(f"The query must be text, not {type(request.query).__name__}.")
+    query, tags = request.query.strip(), checks.tags(request.tags)
+    if query == INDEX_TAG:
+        query, tags = "", [*tags, INDEX_TAG]
+    visible = visible_set(
+        db,
+        project.project_id if project else None,
+        session_id=None if request.session_id is None else checks.text(request.session_id, "session ID"),
+        scopes=request.scopes,
+        inherited=_inherited(request),
+        tags=tags,
+        category=request.category,
+    )
+    return ranking.rank(db.sql, visible, query, limit)
+
+
+def load(db: Database, project: Project | None, memories: Iterable[int]) -> Iterator[Item]:
+    """Lazily, as checking anchors is work that only the items about to be shown need."""
+    own = (None, project.project_id if project else None)
+    for memory in memories:
+        event = journal.event_at(db.sql, memory)
+        yield Item(event, inherited=event.project_id not in own)
+
+
+def _compact(db: Database, project: Project | None, ranked: Ranked, budget: int) -> Json:
+    count = token_counter(db.home)
+    repeats = 0
+
+    def distinct(items: Iterable[Item]) -> Iterator[Item]:
+        """The same fact may be saved in two scopes."""
+        nonlocal repeats
+        seen = set()
+        for item in items:
+            fact = (item.event.topic, item.event.content)
+            repeats += fact in seen
+            if fact not in seen:
+                seen.add(fact)
+                yield item
+
+    # `true` and `false` are one token each, so the cost does not depend on `more`.
+    items = fit(
+        distinct(load(db, project, ranked.memories)),
+        lambda some: count(minified_json(packet_of(some, more=False))),
+        budget,
+    )
+    packet = packet_of(items, more=_is_partial(items, ranked.available - repeats))
+    return {
+        "packet": packet,
+        "estimated_tokens": count(minified_json(packet)),
+        "selected_items": len(items),
+        "available_items": ranked.available - repeats,
+        "truncated": packet["more"],
+    }
+
+
+def _limit(budget: int) -> int:
+    return check_budget(budget) // SMALLEST_ITEM + _SPARE_CANDIDATES
+
+
+def _project_of(db: Database, request: Request) -> Project | None:
+    if request.project_root is not None:
+        return db.find_project(request.project_root)
+    if request.session_id is not None or (request.scopes and "user" not in request.scopes):
+        raise ScopedMemoryError("Project and session memories need a project root: pass project_root.")
+    return None
+
+
+def _inherited(request: Request) -> list[str]:
+    return list(dict.fromkeys(checks.texts(request.inherit_project_ids, "inherited project IDs")))
+
+
+def _is_partial(items: Sequence[Item], available: int) -> bool:
+    return len(items) < available or any(item.clipped for item in items)

@@ -1,0 +1,60 @@
+"""The first stage of recall: which memories a call may see. Every later stage goes through this."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from eir.clock import now
+from eir.errors import ScopedMemoryError
+from scoped_memory.memory import checks, derived, grants, tasks
+from scoped_memory.memory.database import Database
+from scoped_memory.memory.events import CATEGORIES, SCOPES
+
+
+class Visible(NamedTuple):
+    spaces: Sequence[int]
+    """From the widest scope to the narrowest."""
+    tags: Sequence[str] = ()
+    """A memory needs all of them."""
+    category: str | None = None
+
+    @property
+    def in_spaces(self) -> str:
+        return f"space IN ({', '.join(map(str, self.spaces))})"
+
+    def condition(self) -> tuple[str, list[str]]:
+        """SQL over `memories AS m`, and its values."""
+        clauses, values = [f"m.{self.in_spaces}", "(m.expires_at IS NULL OR m.expires_at > ?)"], [now()]
+        for tag in self.tags:
+            clauses.append("EXISTS (SELECT 1 FROM tags WHERE tags.memory = m.memory AND tag = ?)")
+            values.append(tag)
+        if not self.tags:
+            clauses.append("m.listed")
+        if self.category:
+            clauses.append("m.category = ?")
+            values.append(self.category)
+        return " AND ".join(clauses), values
+
+
+def visible_set(
+    db: Database,
+    project_id: str | None,
+    *,
+    session_id: str | None = None,
+    scopes: Sequence[str] = SCOPES,
+    inherited: Sequence[str] = (),
+    tags: Sequence[str] = (),
+    category: str | None = None,
+) -> Visible:
+    chosen = [checks.choice(scope, "scope", SCOPES) for scope in checks.several(scopes, "scopes")] or SCOPES
+    tasks.refuse_closed(db, project_id, session_id)
+    if inherited and not project_id:
+        raise ScopedMemoryError("Reading another project needs the root of a project that has a grant.")
+    for source in inherited:
+        grants.require_grant(db, project_id, source)
+    keys: list[tuple[str, str | None, str | None]] = [("user", None, None)]
+    if project_id:
+        keys += [("project", source, None) for source in (*inherited, project_id)]
+        keys += [("session", project_id, session_id)] if session_id else []
+    spaces = [derived.find_space(db.sql, db.owner, *key) for key in keys if key[0] in chosen]
+    category = None if category is None else checks.choice(category, "category", CATEGORIES)
+    return Visible([space for space in spaces if space], checks.tags(tags), category)

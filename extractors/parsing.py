@@ -234,7 +234,7 @@ class Dialect:
                     receivers[written] = self.receiver(written.decode(errors="replace"))
                 receiver = receivers[written]
             if kind == "bare":
-                kind = "ignore" if local_names.may_bind(name, start) else "call"
+                kind = "ignore" if local_names.binds(name, start) else "call"
             elif (receiver or self.locals_hide_calls) and local_names.binds(
                 receiver.partition(".")[0] or name, start
             ):

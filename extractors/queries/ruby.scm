@@ -36,3 +36,4 @@
 (rest_assignment (identifier) @local)
 (exception_variable (identifier) @local)
 (for pattern: (identifier) @local)
+[(program) (class) (module) (block) (do_block) (lambda)] @closure

@@ -66,6 +66,10 @@ class Tree:
     def named(self, file_name: str) -> Sequence[str]:
         return self._by_name.get(file_name, ())
 
+    def nearest(self, path: str, file_name: str) -> str | None:
+        """The closest folder above a path that holds a file of this name."""
+        return next((folder for folder in folders_above(path) if join(folder, file_name) in self), None)
+
     def in_language(self, *languages: str) -> list[str]:
         return sorted(path for language in languages for path in self._by_language.get(language, ()))
 

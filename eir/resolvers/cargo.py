@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
-from eir.resolvers.base import Tree, folders_above, join
+from eir.resolvers.base import Tree, folder_of, folders_above, join
 from extractors.facts import Manifest
 
 # The targets that Cargo finds without being told, relative to the package.
@@ -17,9 +18,10 @@ class Packages:
 
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
+        self._package_at = cache(self._find_package)
 
     def around(self, path: str) -> str | None:
-        return next((folder for folder in folders_above(path) if self._manifest(folder).name), None)
+        return self._package_at(folder_of(path))
 
     def library(self, package: str) -> str | None:
         path = join(package, self._manifest(package).settings.get("library_path") or "src/lib.rs")
@@ -60,6 +62,9 @@ class Packages:
                 name = alias or manifest.settings.get("library") or manifest.name
                 crates[name.replace("-", "_")] = library
         return crates
+
+    def _find_package(self, folder: str) -> str | None:
+        return next((above for above in folders_above(f"{folder}/") if self._manifest(above).name), None)
 
     def _workspace(self, package: str) -> str:
         if declared := self._manifest(package).settings.get("workspace"):

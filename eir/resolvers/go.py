@@ -31,7 +31,7 @@ class GoResolver(Resolver):
     def _folder(self, importer: str, package: str) -> str | None:
         if package.partition("/")[0] in (".", ".."):
             return join(folder_of(importer), package)
-        home = self._nearest(importer, "go.mod")
+        home = self.tree.nearest(importer, "go.mod")
         if home is None:
             return None
         modules = self._modules(home)
@@ -39,14 +39,14 @@ class GoResolver(Resolver):
             if (root := modules.get(module)) is not None:
                 folder = join(root, package[len(module) :])
                 # A folder with a go.mod of its own is no longer part of the module around it.
-                if self._package(folder)[1] and self._nearest(f"{folder}/", "go.mod") == root:
+                if self._package(folder)[1] and self.tree.nearest(f"{folder}/", "go.mod") == root:
                     return folder
         return join(home, "vendor", package)
 
     def _visible_modules(self, home: str) -> dict[str, str | None]:
         """The folder of each module that the one in `home` can import; None for one from elsewhere."""
         members, replacing = [home], []
-        workspace = self._nearest(f"{home}/", "go.work")
+        workspace = self.tree.nearest(f"{home}/", "go.work")
         if workspace is not None:
             work = self._manifest(workspace, "go.work")
             used = [join(workspace, folder) for folder in work.settings.get("use", ())]
@@ -74,9 +74,6 @@ class GoResolver(Resolver):
 
     def _clause(self, path: str) -> str:
         return next(iter(self.tree.facts.header(path).namespaces), "")
-
-    def _nearest(self, path: str, file_name: str) -> str | None:
-        return next((folder for folder in folders_above(path) if join(folder, file_name) in self.tree), None)
 
     def _manifest(self, folder: str, file_name: str) -> Manifest:
         return self.tree.manifest(join(folder, file_name)) or Manifest()

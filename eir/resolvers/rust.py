@@ -8,7 +8,8 @@ from eir.resolvers.cargo import Packages
 from eir.resolvers.rust_modules import DECLARATIONS, Item, Modules
 from extractors.facts import EVERYTHING, MODULE, SELF, UNKNOWN, Import
 
-Lookup = tuple[Item, str]
+# A module, a name in it, and whether the question comes from inside, where its private imports count.
+Lookup = tuple[Item, str, bool]
 # Re-exports nest a few deep; the limit keeps a generated chain from exhausting the stack.
 _MAX_NESTED_LOOKUPS = 40
 
@@ -22,7 +23,6 @@ class RustResolver(Resolver):
         super().__init__(tree)
         self._packages = Packages(tree)
         self._modules = Modules(tree, self._packages)
-        self._package_of = self._packages.around
         self._crates = cache(self._packages.crates)
         self._answers: dict[Lookup, list[Item]] = {}
         self._open: dict[Lookup, list[Item] | None] = {}
@@ -35,7 +35,7 @@ class RustResolver(Resolver):
                 if name == EVERYTHING:
                     found += self._everything(module)
                     continue
-                items = [module] if name == MODULE else self._member(module, name)
+                items = [module] if name == MODULE else self._member(module, name, scope)
                 found += [Binding(item.path, local, item.name) for item in items]
                 if not items:
                     # A macro may have made it, or the module passes it on from outside the project.
@@ -79,7 +79,7 @@ class RustResolver(Resolver):
                 else self._crate(scope, imported.module)
             )
         segments = imported.module.split("::")
-        package = self._package_of(scope.path)
+        package = self._packages.around(scope.path)
         if package is not None and self._packages.is_edition_2015(package):
             from_root = segments[0] not in ("self", "super", "crate")
             if from_root and (items := self._follow(self._modules.root(scope), list(filter(None, segments)))):
@@ -93,25 +93,27 @@ class RustResolver(Resolver):
         elif first == "" and rest:
             items = self._crate(scope, rest.pop(0))
         else:
-            items = [item for item in self._member(scope, first) if not rest or self._has_members(item)]
+            items = [
+                item for item in self._member(scope, first, scope) if not rest or self._has_members(item)
+            ]
             items = items or self._crate(scope, first)
         for segment in rest:
-            items = [member for item in items for member in self._member(item, segment)]
+            items = [member for item in items for member in self._member(item, segment, scope)]
         return list(dict.fromkeys(items))
 
     def _crate(self, scope: Item, name: str) -> list[Item]:
-        package = self._package_of(scope.path)
+        package = self._packages.around(scope.path)
         root = None if package is None else self._crates(package).get(name)
         return [Item(root)] if root else []
 
-    def _member(self, owner: Item, name: str) -> list[Item]:
+    def _member(self, owner: Item, name: str, asker: Item) -> list[Item]:
         if name == "self":
             return [owner]
         if name == "super":
             return [parent] if (parent := self._modules.parent(owner)) else []
         if not self._is_module(owner):
             return [owner.child(name)] if self._has_members(owner) else []
-        key = (owner, name)
+        key = (owner, name, self._modules.is_within(asker, owner))
         if key in self._answers:
             return self._answers[key]
         if key in self._open:
@@ -121,28 +123,29 @@ class RustResolver(Resolver):
         # Imports may form a cycle, and an answer found inside one holds only for the question that led there.
         outermost = not self._open
         self._open[key] = None
-        items = self._open[key] = list(dict.fromkeys(self._look_up(owner, name)))
+        items = self._open[key] = list(dict.fromkeys(self._look_up(*key)))
         if outermost:
             self._answers[key] = items
             self._open.clear()
         return items
 
-    def _look_up(self, module: Item, name: str) -> list[Item]:
+    def _look_up(self, module: Item, name: str, from_inside: bool) -> list[Item]:
         contents = self._modules.contents(module.path)
-        imports = contents.imports.get(module, ())
+        imports = [item for item in contents.imports.get(module, ()) if item.form or from_inside]
         items = [module.child(name)] if module.child(name).name in contents.kinds else []
         named = [(item, inner) for item in imports for inner, local in item.names if local == name]
         # Declarations first: in `mod run; pub use run::run;` the second needs the first.
         for imported, inner in sorted(named, key=lambda pair: pair[0].form not in DECLARATIONS):
-            self._open[module, name] = list(items) or None
+            if items:
+                self._open[module, name, True] = list(items)
             for source in self._source(module, imported):
-                items += [source] if inner == MODULE else self._member(source, inner)
+                items += [source] if inner == MODULE else self._member(source, inner, module)
         if items or named:
             return items
         for imported in imports:
             if (EVERYTHING, EVERYTHING) in imported.names:
                 for source in filter(self._is_module, self._source(module, imported)):
-                    items += self._member(source, name)
+                    items += self._member(source, name, module)
         return items
 
     def _is_module(self, item: Item) -> bool:

@@ -56,6 +56,11 @@ class Modules:
             return Item(module.path, module.name.rpartition(".")[0])
         return self._place(module.path).parent
 
+    def is_within(self, inner: Item | None, outer: Item) -> bool:
+        while inner is not None and inner != outer:
+            inner = self.parent(inner)
+        return inner is not None
+
     def file_of(self, module: Item, declaration: Import) -> str | None:
         return self._locate(module, self._place(module.path), declaration)
 

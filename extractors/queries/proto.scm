@@ -1,0 +1,4 @@
+(message (message_name) @name) @def.c
+(enum (enum_name) @name) @def.e
+(service (service_name) @name) @def.i
+(rpc (rpc_name) @name) @def.m

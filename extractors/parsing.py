@@ -182,6 +182,7 @@ class Dialect:
     def _definitions(self, ordered: list[Found], source: bytes) -> list[Definition]:
         lines = source.split(b"\n") if ordered else []
         definitions = []
+        starts: set[int] = set()
         around: list[tuple[int, int, str, str]] = []
         for item in ordered:
             node, kind, name = item.node, item.kind, item.name[:MAX_NAME_LENGTH]
@@ -206,8 +207,12 @@ class Dialect:
             lead = line_of(node)
             if "lead" in item.captures:
                 lead = min(lead, line_of(item.captures["lead"][0]))
-            while lead > 1 and lines[lead - 2].lstrip().startswith(self.lead_prefixes):
+            # What stands above `class A(val b)` is about A, and an annotated line may be a definition itself.
+            while lead > 1 and starts.isdisjoint((lead, lead - 1)):
+                if not lines[lead - 2].lstrip().startswith(self.lead_prefixes):
+                    break
                 lead -= 1
+            starts.add(first)
             last = max(first, row + 1 if column else row)
             definitions.append(Definition(name, kind, first, last, self.signature(item, source), lead))
         return definitions

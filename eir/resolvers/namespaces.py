@@ -175,7 +175,7 @@ class NamespaceResolver(Resolver):
                 yield from self._look_up(importer, levels, use)
 
     def _imported(self, importer: str, module: str, name: str, local: str) -> list[Binding]:
-        """What an import names outright: a declaration, a member that a type inherits, or a wildcard's type."""
+        """What an import names: a declaration, a member that a type inherits, or a wildcard's type."""
         segments = qualify(module, "" if name == EVERYTHING else name).split(".")
         for length in range(len(segments), 0, -1):
             owner = ".".join(segments[: length - 1])
@@ -187,7 +187,7 @@ class NamespaceResolver(Resolver):
         return []
 
     def uses(self, importer: str) -> list[Use]:
-        """Those that the file's own definitions don't answer. A name used as a receiver counts only as that."""
+        """Those that the file's own definitions don't answer. A receiver counts only with its members."""
         definitions = self.tree.facts.definitions(importer)
         types = {found.short_name for found in definitions if found.kind in TYPE_KINDS}
         own = types | self.hidden_by_members(importer)

@@ -10,13 +10,27 @@ from extractors.parsing import Captures, Dialect, Found, line_of, text_of
 _MEMBER_HOLDERS = ("source_file", "class_body", "enum_class_body", "primary_constructor")
 _BODIES = ("class_body", "enum_class_body", "function_body")
 _KINDS = {"interface": "i", "enum": "e"}
+# At the top level, the grammar may take `@A(b) data class C` for an annotated expression and lose the
+# class. No expression starts with a modifier.
+_TOP_LEVEL_ANNOTATION = re.compile(rb"(?m)^@(?!file:)")
+# It also ends a class at a line break before `private constructor(`, which is how formatters wrap it.
+_WRAPPED_CONSTRUCTOR = re.compile(
+    rb"(\bclass [^\n{}(]{1,200}+)((?:\s++(?:@[\w.]++(?:\([^()]*+\))?|private|internal|public|protected|actual"
+    rb"|//.*+))*+\s*+constructor)\("
+)
 
 
 class Kotlin(Dialect):
-    """The members of a companion object count as those of its class, which is how they are called."""
+    """The members of an unnamed companion object count as those of its class, which is how they are called."""
 
     grammar = "kotlin"
     decorations = frozenset({"modifiers"})
+
+    def prepare(self, source: bytes) -> bytes:
+        source = _TOP_LEVEL_ANNOTATION.sub(b"public @", source)
+        if b"constructor" in source:
+            source = _WRAPPED_CONSTRUCTOR.sub(_unwrapped, source)
+        return source.replace(b'$$"', b'"')
 
     def parse(self, source: bytes) -> Syntax:
         syntax = super().parse(source)
@@ -27,11 +41,9 @@ class Kotlin(Dialect):
 
     def imports(self, node: Node) -> Iterator[Import]:
         parts = {child.type: child for child in node.children}
-        alias = parts["import_alias"].children[-1] if "import_alias" in parts else None
+        alias = _plain(parts["import_alias"].children[-1]) if "import_alias" in parts else ""
         if path := _plain(parts.get("identifier")):
-            yield qualified_import(
-                path, line_of(node), wildcard="wildcard_import" in parts, alias=_plain(alias)
-            )
+            yield qualified_import(path, line_of(node), wildcard="wildcard_import" in parts, alias=alias)
 
     def define(self, node: Node, kind: str, captures: Captures) -> Found | None:
         if kind == "f":
@@ -45,14 +57,18 @@ class Kotlin(Dialect):
         return Found(node, kind, text_of(captures["name"][0]).strip("`"), captures)
 
     def signature(self, found: Found, source: bytes) -> str:
-        if found.kind == "v":
-            return ""
+        if found.kind == "v" or found.node.type == "secondary_constructor":
+            return super().signature(found, source)
         body = next((child for child in found.node.children if child.type in _BODIES), None)
         end = body.start_byte if body else found.node.end_byte
         return self.tidy(source[found.captures["name"][0].end_byte : end].decode(errors="replace"))
 
     def receiver(self, written: str) -> str:
         return super().receiver(re.sub(r"\.Companion\b|(?<=^super)<[\w.]+>", "", written))
+
+
+def _unwrapped(header: re.Match[bytes]) -> bytes:
+    return header[1] + b"(" + b"\n" * header[2].count(b"\n")
 
 
 def _plain(name: Node | None) -> str:

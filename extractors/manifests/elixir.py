@@ -47,7 +47,7 @@ def _named_value(node: Node) -> tuple[str, Node | None]:
 
 
 def _reached(values: dict[str, list[Node]], key: str) -> Iterator[Node]:
-    """The outermost atoms, tuples and pairs of a keyword's value, through the file's functions and attributes."""
+    """The outermost atoms, tuples and pairs of a keyword's value, through functions and attributes."""
     pending, seen = list(values.get(key, ())), set()
     while pending:
         covered = -1

@@ -48,3 +48,4 @@
 (declaration_pattern name: (identifier) @local)
 (declaration_expression name: (identifier) @local)
 (catch_declaration name: (identifier) @local)
+(lambda_expression) @closure

@@ -52,3 +52,4 @@
 (resource name: (identifier) @local)
 (instanceof_expression name: (identifier) @local)
 (lambda_expression parameters: [(identifier) @local (inferred_parameters (identifier) @local)])
+(lambda_expression) @closure

@@ -3,6 +3,7 @@
 
 (class_declaration (type_identifier) @name) @def.c
 (object_declaration (type_identifier) @name) @def.c
+(companion_object (type_identifier) @name) @def.c
 (type_alias (type_identifier) @name) @def.c
 (function_declaration (function_value_parameters) @signature) @def.f
 (secondary_constructor "constructor" @name (function_value_parameters) @signature) @def.m
@@ -21,6 +22,8 @@
 
 (class_declaration (delegation_specifier [(user_type) @base (_ . (user_type) @base)]))
 (object_declaration (delegation_specifier [(user_type) @base (_ . (user_type) @base)]))
+(companion_object (type_identifier) (delegation_specifier [(user_type) @base (_ . (user_type) @base)]))
 
 (parameter (simple_identifier) @local)
 (variable_declaration (simple_identifier) @local)
+[(lambda_literal) (anonymous_initializer) (getter) (setter)] @closure

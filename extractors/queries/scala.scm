@@ -27,8 +27,10 @@
 (infix_expression left: (_) @receiver operator: (identifier) @call)
 (instance_expression [(type_identifier) @call (_ (type_identifier) @call)])
 
-(extends_clause type: [(type_identifier) @base (_ (type_identifier) @base)])
-(extends_clause type: (generic_type (stable_type_identifier (type_identifier) @base)))
+(extends_clause [
+  (type_identifier) @base
+  (stable_type_identifier (type_identifier) @base)
+  (generic_type [(type_identifier) @base (stable_type_identifier (type_identifier) @base)])])
 
 (parameter name: (identifier) @local)
 (binding name: (identifier) @local)
@@ -38,3 +40,4 @@
 (enumerator . (identifier) @local)
 (case_class_pattern pattern: (identifier) @local)
 (typed_pattern pattern: (identifier) @local)
+[(lambda_expression) (block) (case_clause) (for_expression)] @closure

@@ -12,7 +12,7 @@ from scoped_memory.memory.visible import Visible
 
 # Memories are short, so a repeated word and a longer text both say less than in a document.
 SATURATION = 0.9
-LENGTH_EFFECT = 0.4
+LENGTH_EFFECT = 0.25
 # A term with more postings than there is room for only adds to the scores of what rarer terms found.
 _POSTINGS_READ_WHOLE = 10_000
 _FEWEST_KEPT = 1000

@@ -19,7 +19,8 @@ IMPORTANCE_BOOST = 0.1
 PINNED_BOOST = 0.1
 RECENCY_BOOST = 0.05
 RECENCY_HALF_LIFE_DAYS = 180
-# What was written just before or after a good match tends to be about the same thing.
+# What was written just before or after a better match tends to be about the same thing, so it makes up
+# this share of the difference.
 NEIGHBOUR_SHARE = 0.3
 
 
@@ -79,6 +80,6 @@ def order(sql: sqlite3.Connection, scores: Mapping[int, float], limit: int) -> l
     for memory, importance, pinned, day, before, after in rows:
         freshness = 0.5 ** (int(newest - day) / RECENCY_HALF_LIFE_DAYS)
         boost = IMPORTANCE_BOOST * importance / 100 + PINNED_BOOST * pinned + RECENCY_BOOST * freshness
-        neighbour = max(scores.get(before, 0), scores.get(after, 0))
-        final[memory] = (scores[memory] + NEIGHBOUR_SHARE * neighbour) * (1 + boost)
+        lead = max(scores.get(before, 0), scores.get(after, 0), scores[memory]) - scores[memory]
+        final[memory] = (scores[memory] + NEIGHBOUR_SHARE * lead) * (1 + boost)
     return sorted(final, key=lambda memory: (-final[memory], -memory))

@@ -108,4 +108,7 @@ def test_talk_about_credentials_passes(text):
 
 
 def test_the_first_credential_is_named_with_its_line():
-    assert find_credential("one\ntwo\npostgres://app:s3cr3tpw@db\npassword=hunter2") == ("a password in a URL", 3)
+    assert find_credential("one\ntwo\npostgres://app:s3cr3tpw@db\npassword=hunter2") == (
+        "a password in a URL",
+        3,
+    )

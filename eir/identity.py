@@ -20,6 +20,7 @@ _GIT_MARKER = "scoped-memory-project.json"
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS projects (project_id TEXT PRIMARY KEY, name TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS warnings (project_id TEXT PRIMARY KEY, warning TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS roots (
     canonical_root BLOB PRIMARY KEY, project_id TEXT NOT NULL, git_common_dir BLOB, marker BLOB NOT NULL,
     has_marker INTEGER NOT NULL, created_at TEXT NOT NULL, last_seen_at TEXT NOT NULL);
@@ -68,7 +69,6 @@ class Registry:
             raise ScopedMemoryError(f"This home knows no project {project_id}; `projects` lists the IDs.")
         with self._connect() as db:
             db.execute("BEGIN IMMEDIATE")
-            db.execute("DELETE FROM roots WHERE marker = ?", (os.fsencode(_marker_path(checkout)),))
             return _register(db, checkout, project_id, name)
 
     def add(self, project_id: str, name: str) -> None:
@@ -80,6 +80,12 @@ class Registry:
         """Project names by ID."""
         with self._connect() as db:
             return dict(db.execute("SELECT project_id, name FROM projects ORDER BY name, project_id"))
+
+    def first_warning(self, project_id: str) -> str:
+        """The warning that the project was created with, which a hook or a query may have swallowed."""
+        with self._connect() as db:
+            row = db.execute("SELECT warning FROM warnings WHERE project_id = ?", (project_id,)).fetchone()
+            return row[0] if row else ""
 
     def roots(self, project_id: str) -> list[Root]:
         with self._connect() as db:
@@ -104,19 +110,33 @@ class Registry:
             ) from error
 
     def _identify(self, checkout: Checkout, *, create: bool, name: str | None = None) -> Project | None:
-        path = _marker_path(checkout)
         with self._connect() as db:
-            if marker := _read_marker(path):
-                seen = db.execute(
-                    "SELECT last_seen_at FROM roots"
-                    " WHERE canonical_root = ? AND project_id = ? AND marker = ?",
-                    (os.fsencode(checkout.root), marker[0], os.fsencode(path)),
-                ).fetchone()
-                # The usual call writes nothing: `last_seen_at` is kept to the hour.
-                if seen and seen[0][:13] == now()[:13]:
-                    return Project(*marker, checkout, path)
+            if project := _as_last_seen(db, checkout):
+                return project
             db.execute("BEGIN IMMEDIATE")
             return _settle(db, checkout, create=create, name=name)
+
+
+def _as_last_seen(db: sqlite3.Connection, checkout: Checkout) -> Project | None:
+    """The usual case, which needs no write: a known folder whose marker is as we left it."""
+    root, path = os.fsencode(checkout.root), _marker_path(checkout)
+    row = db.execute(
+        "SELECT project_id, name, has_marker, last_seen_at FROM roots JOIN projects USING (project_id)"
+        " WHERE canonical_root = ? AND marker = ?",
+        (root, os.fsencode(path)),
+    ).fetchone()
+    if not row:
+        return None
+    project_id, name, has_marker, last_seen_at = row
+    # `last_seen_at` is kept to the hour, and a missing marker is tried again as often.
+    is_recent = last_seen_at[:13] == now()[:13]
+    if not (_read_marker(path) == (project_id, name) if has_marker else is_recent):
+        return None
+    if not is_recent:
+        # A read-only home or a full disk must not stop a read.
+        with suppress(sqlite3.OperationalError):
+            db.execute("UPDATE roots SET last_seen_at = ? WHERE canonical_root = ?", (now(), root))
+    return Project(project_id, name, checkout, path if has_marker else None)
 
 
 def _settle(db: sqlite3.Connection, checkout: Checkout, *, create: bool, name: str | None) -> Project | None:
@@ -135,8 +155,8 @@ def _settle(db: sqlite3.Connection, checkout: Checkout, *, create: bool, name: s
         warning += f" To share that project's memories, run `init --adopt {marker[0]}`."
     elif marker:
         project = _register(db, checkout, *marker)
-        if project.marker and plain != path and _read_marker(plain) == tuple(marker):
-            _remove_plain_marker(plain)
+        if project.marker and plain != path:
+            _remove_plain_marker(plain, project.project_id)
         return project
     elif not create:
         return None
@@ -148,12 +168,20 @@ def _settle(db: sqlite3.Connection, checkout: Checkout, *, create: bool, name: s
     import uuid
 
     name = (name or "").strip() or os.path.basename(checkout.root) or checkout.root
-    name = name.encode(errors="replace").decode()
-    return _register(db, checkout, str(uuid.uuid4()), name)._replace(warning=warning)
+    project = _register(db, checkout, str(uuid.uuid4()), _printable(name))._replace(
+        warning=_printable(warning)
+    )
+    if warning:
+        db.execute("INSERT INTO warnings VALUES (?, ?)", (project.project_id, project.warning))
+    return project
+
+
+def _printable(text: str) -> str:
+    return text.encode(errors="replace").decode()
 
 
 def _original_of(db: sqlite3.Connection, project_id: str, own_markers: tuple[str, str]) -> str | None:
-    """The root that a marker was copied from; None if the project has moved or is known here."""
+    """The root that a marker was copied from; None if the project is known here or has moved here."""
     rows = db.execute(
         "SELECT canonical_root, marker FROM roots WHERE project_id = ? ORDER BY created_at", (project_id,)
     )
@@ -164,15 +192,20 @@ def _original_of(db: sqlite3.Connection, project_id: str, own_markers: tuple[str
         with suppress(ScopedMemoryError):
             if (found := _read_marker(marker)) and found[0] == project_id:
                 return root
+    # The old places stay listed, but whatever turns up there later with this marker is a copy.
+    db.execute("UPDATE roots SET marker = x'' WHERE project_id = ? AND has_marker", (project_id,))
     return None
 
 
 def _register(db: sqlite3.Connection, checkout: Checkout, project_id: str, name: str) -> Project:
     path = _marker_path(checkout)
     has_marker = _write_marker(path, project_id, name, in_git=checkout.common_dir is not None)
-    db.execute("INSERT OR IGNORE INTO projects VALUES (?, ?)", (project_id, name))
+    db.execute("INSERT OR REPLACE INTO projects VALUES (?, ?)", (project_id, name))
     root, seen_at = os.fsencode(checkout.root), now()
-    db.execute("DELETE FROM roots WHERE canonical_root = ? AND project_id != ?", (root, project_id))
+    db.execute(
+        "DELETE FROM roots WHERE (canonical_root = ? OR marker = ?) AND project_id != ?",
+        (root, os.fsencode(path), project_id),
+    )
     common_dir = checkout.common_dir and os.fsencode(checkout.common_dir)
     db.execute(
         "INSERT INTO roots VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (canonical_root) DO UPDATE SET"
@@ -180,6 +213,8 @@ def _register(db: sqlite3.Connection, checkout: Checkout, project_id: str, name:
         " has_marker = excluded.has_marker, last_seen_at = excluded.last_seen_at",
         (root, project_id, common_dir, os.fsencode(path), has_marker, seen_at, seen_at),
     )
+    # The other worktrees share this marker.
+    db.execute("UPDATE roots SET has_marker = ? WHERE marker = ?", (has_marker, os.fsencode(path)))
     return Project(project_id, name, checkout, path if has_marker else None)
 
 
@@ -195,7 +230,7 @@ def _read_marker(path: str) -> tuple[str, str] | None:
     try:
         marker = json.loads(Path(path).read_bytes())
         if marker["version"] == 1 and _UUID.fullmatch(marker["project_id"]):
-            return marker["project_id"], str(marker["name"])
+            return marker["project_id"], _printable(str(marker["name"]))
     except (OSError, ValueError, KeyError, TypeError):
         pass
     raise ScopedMemoryError(
@@ -223,8 +258,9 @@ def _write_marker(path: str, project_id: str, name: str, *, in_git: bool) -> boo
     return True
 
 
-def _remove_plain_marker(path: str) -> None:
-    with suppress(OSError):
-        Path(path).unlink()
-        Path(path).with_name(".gitignore").unlink(missing_ok=True)
-        Path(path).parent.rmdir()
+def _remove_plain_marker(path: str, project_id: str) -> None:
+    with suppress(OSError, ScopedMemoryError):
+        if (marker := _read_marker(path)) and marker[0] == project_id:
+            Path(path).unlink()
+            Path(path).with_name(".gitignore").unlink(missing_ok=True)
+            Path(path).parent.rmdir()

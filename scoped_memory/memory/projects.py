@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from eir.clock import now
 from eir.errors import ScopedMemoryError
-from eir.identity import Folder
+from eir.identity import Folder, Project
 from scoped_memory.memory import checks, journal, tasks
 from scoped_memory.memory.database import Database
 from scoped_memory.memory.events import Json
@@ -32,7 +32,7 @@ def init(db: Database, root: Folder, name: str | None, adopt: str | None) -> Jso
         "name": project.name,
         "marker": project.marker,
         "git_common_dir": project.checkout.common_dir,
-        **({"warning": project.warning} if project.warning else {}),
+        **_identity_warning(db, project),
     }
 
 
@@ -96,7 +96,19 @@ def status(db: Database, root: Folder | None) -> Json:
             "current_project_roots": [known._asdict() for known in roots],
             "open_tasks": [task["task_id"] for task in open_tasks],
             **_import_notice(db),
+            **(_identity_warning(db, project) if project else {}),
         }
+
+
+def _identity_warning(db: Database, project: Project) -> Json:
+    """Why a folder did not get the identity that it seemed to have; said until it has memories of its own."""
+    warning = db.registry.first_warning(project.project_id)
+    has_memories = "SELECT 1 FROM spaces WHERE project_id = ? AND memories"
+    return (
+        {"warning": warning}
+        if warning and not db.sql.execute(has_memories, (project.project_id,)).fetchone()
+        else {}
+    )
 
 
 def _import_notice(db: Database) -> Json:

@@ -49,6 +49,15 @@ def holds_code(language: str) -> bool:
     return language in LANGUAGES and bool(LANGUAGES[language].dialect) and language not in _BARE_LITERALS
 
 
+def readable_text(text: str, language: str) -> str:
+    """The text that a file's line numbers refer to: the file itself, unless it is a notebook."""
+    dialect = _dialect(language) if language == "notebook" else None
+    try:
+        return dialect.readable(text) if dialect else text
+    except MalformedError:
+        return text
+
+
 def extract(data: bytes, reader: str) -> Facts:
     """The facts of one file; `reader` comes from `languages.reader_of`."""
     language, _, manifest_reader = reader.partition(":")

@@ -81,7 +81,9 @@ def _name_and_extension(path: str) -> tuple[str, str]:
 def language_of(path: str) -> str:
     """The language's name, else the bare extension, else `text`."""
     name, extension = _name_and_extension(path)
-    return _BY_FILE_NAME.get(name) or _BY_EXTENSION.get(extension) or extension or "text"
+    # An extension that merely spells a language's name, as in `LICENSE.python`, is not that language.
+    other = extension if extension and extension not in LANGUAGES else "text"
+    return _BY_FILE_NAME.get(name) or _BY_EXTENSION.get(extension) or other
 
 
 def manifest_format(path: str) -> str:

@@ -21,7 +21,8 @@ STOP_WORDS = frozenset(
     does doing for from had has have having he her here him his how i if in into is it its just me might my
     no nor not of on once only or other our out over own s she should so some such t than that the their them
     then there these they this those through to too until up us very was we were what when where which while
-    who whom why will with would you your 怎么 怎样 如何 什么 哪里 哪个 为什 是否 一个 这个 我们 在哪""".split()  # noqa: SIM905
+    who whom why will with would you your
+    怎么 怎样 如何 什么 哪里 哪个 为什 是否 一个 这个 我们 在哪""".split()  # noqa: SIM905
 )
 
 _WORD_BYTES = bytes(c if c >= 128 or chr(c).isalnum() or c == ord("_") else 32 for c in range(256))

@@ -1,0 +1,228 @@
+"""The way into a project's index: every reader gets a view that matches the disk."""
+
+import json
+import os
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from eir.checkout import find_checkout
+from eir.control import Clock, Control
+from eir.errors import ScopedMemoryError
+from eir.freshness import Drift, find_drift
+from eir.home import private_folder
+from eir.identity import Folder, Project, Registry
+from eir.lock import writer_lock
+from eir.postings import compact
+from eir.skips import PARSER_FAILURES, Skip
+from eir.snapshot import Limits, Snapshot
+from eir.store import PartCache, Store, UnusableIndexError
+from eir.view import View
+
+if TYPE_CHECKING:
+    from eir.reading import FactSupply
+
+T = TypeVar("T")
+
+_DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+_CACHED_WORKTREES = 4
+
+
+class Indexes:
+    """The indexes of one home. Keep an instance to keep recent snapshots decoded."""
+
+    def __init__(self, home: Path) -> None:
+        self.home = home
+        self._recent: dict[str, PartCache] = {}
+
+    def of(self, project: Project) -> "Index":
+        root = project.checkout.root
+        cache = self._recent.pop(root, {})
+        self._recent = dict([*list(self._recent.items())[1 - _CACHED_WORKTREES :], (root, cache)])
+        return Index(self.home, project, cache)
+
+    def read(self, root: Folder, use: Callable[[View], T], control: Control | None = None) -> T:
+        """Call `use` with a fresh view. A Git project is indexed on first use; any other must be ingested."""
+        registry = Registry(self.home)
+        checkout = find_checkout(root)
+        project = registry.ensure(root) if checkout.git_dir else registry.find(root)
+        if not project or not (checkout.git_dir or self.of(project).was_ingested()):
+            raise ScopedMemoryError(
+                f"{checkout.root} is not in a Git repository and has no index. Pass the project's root or,"
+                " if this is it, run `ingest` (MCP: memory_ingest_project) on it once."
+            )
+        return self.of(project).read(use, control)
+
+
+class IndexFile:
+    """Where a project's index lives, and its upkeep."""
+
+    def __init__(self, home: Path, project_id: str) -> None:
+        self.home = home
+        self.path = home / "indexes" / f"{project_id}.sqlite3"
+
+    def size(self) -> int:
+        return sum(path.stat().st_size for path in self._database_files() if path.exists())
+
+    def collect(self) -> list[str]:
+        """Free what no worktree uses. Returns the roots that have vanished."""
+        from eir.collect import collect
+
+        if not self.path.exists():
+            return []
+        with self._reporting_failures(), self._lock(Clock(None)), closing(self._open_or_reset()) as store:
+            vanished = collect(store)
+            is_empty = not store.roots()
+            store.close()
+            if is_empty:
+                self._delete()
+            return vanished
+
+    def delete(self) -> None:
+        with self._reporting_failures(), self._lock(Clock(None)):
+            self._delete()
+
+    def _database_files(self) -> list[Path]:
+        return [self.path, Path(f"{self.path}-wal"), Path(f"{self.path}-shm")]
+
+    def _delete(self) -> None:
+        for path in self._database_files():
+            path.unlink(missing_ok=True)
+
+    def _open(self) -> Store | None:
+        with suppress(UnusableIndexError), _detecting_damage():
+            return Store(self.path)
+        return None
+
+    def _open_or_reset(self) -> Store:
+        if store := self._open():
+            return store
+        self._delete()
+        return Store(self.path, create=True)
+
+    @contextmanager
+    def _lock(self, clock: Clock) -> Iterator[bool]:
+        private_folder(self.path.parent)
+        with writer_lock(self.path.with_suffix(".lock"), clock.expired) as held:
+            yield held
+
+    @contextmanager
+    def _reporting_failures(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.Error, UnusableIndexError) as error:
+            raise ScopedMemoryError(
+                f"Cannot use the index {self.path}: {str(error) or 'it is damaged again after a rebuild'}."
+                " Check that its disk has room and is writable; the file is a cache and may be deleted."
+            ) from error
+
+
+class Index(IndexFile):
+    """One worktree's access to its project's index."""
+
+    def __init__(self, home: Path, project: Project, cache: PartCache) -> None:
+        super().__init__(home, project.project_id)
+        self.project = project
+        self._root = project.checkout.root
+        self._cache = cache
+        # Beside the cache and not in it, so that a rebuild keeps what the user asked for.
+        self._limits_file = self.path.with_suffix(".limits.json")
+
+    def was_ingested(self) -> bool:
+        return self._limits_file.exists()
+
+    def limits(self) -> Limits:
+        with suppress(OSError, ValueError, TypeError):
+            return Limits(*map(int, json.loads(self._limits_file.read_bytes())))
+        return Limits()
+
+    def remember(self, limits: Limits) -> None:
+        private_folder(self.path.parent)
+        draft = self.path.with_suffix(f".{os.urandom(4).hex()}.tmp")
+        try:
+            draft.write_text(json.dumps(limits))
+            draft.replace(self._limits_file)
+        finally:
+            draft.unlink(missing_ok=True)
+
+    def read(
+        self,
+        use: Callable[[View], T],
+        control: Control | None = None,
+        *,
+        retry_failures: bool = False,
+        supply: "FactSupply | None" = None,
+    ) -> T:
+        """Call `use` with a fresh view; once more, after a rebuild, if the index turns out to be damaged."""
+        clock = Clock(control)
+        with self._reporting_failures():
+            with suppress(UnusableIndexError), _detecting_damage():
+                return self._read(use, clock, retry_failures, supply)
+            self.delete()
+            return self._read(use, clock, retry_failures, supply)
+
+    def _read(
+        self, use: Callable[[View], T], clock: Clock, retry_failures: bool, supply: "FactSupply | None"
+    ) -> T:
+        limits = self.limits()
+        seen, drift = None, None
+        if store := self._open():
+            with closing(store), store.transaction():
+                seen = store.load(self._root, self._cache)
+                drift = self._drift(seen, limits, retry_failures)
+                if seen and not drift:
+                    return use(View(self.project, store, seen, 0))
+
+        from eir.refresh import Refresh
+
+        with ExitStack() as locked:
+            held = locked.enter_context(self._lock(clock))
+            store = self._open_or_reset() if held else self._open() or Store(Path(":memory:"), create=True)
+            with closing(store):
+                refresh = Refresh(store, self.project.checkout, str(self.home), limits, clock, supply)
+                store.db.execute("BEGIN")
+                snapshot, parsed = store.load(self._root, self._cache), 0
+                if snapshot != seen or not drift:
+                    drift = self._drift(snapshot, limits, retry_failures)
+                if drift and held:
+                    store.db.execute("COMMIT")
+                    old = snapshot
+                    snapshot, parsed = refresh.run(old, drift)
+                    self._save(store, snapshot, old)
+                    # Reading pins this state before the next writer can start.
+                    store.db.execute("BEGIN")
+                    store.roots()
+                elif drift:
+                    snapshot, _ = refresh.run(snapshot, drift, may_write=False)
+                locked.close()
+                assert snapshot
+                return use(View(self.project, store, snapshot, parsed))
+
+    def _drift(self, snapshot: Snapshot | None, limits: Limits, retry_failures: bool) -> Drift | None:
+        drift = find_drift(self._root, snapshot, limits)
+        if snapshot and retry_failures:
+            skipped = snapshot.files.skipped
+            failed = [path for path in skipped if skipped[path] in (*PARSER_FAILURES, Skip.UNREADABLE)]
+            return Drift(True, [*(drift.edited if drift else ()), *failed])
+        return drift
+
+    def _save(self, store: Store, snapshot: Snapshot, old: Snapshot | None) -> None:
+        from eir.collect import collect_if_due
+
+        with store.transaction(write=True):
+            store.save(self._root, snapshot, old, self._cache)
+        compact(store)
+        if Skip.PENDING not in snapshot.files.skipped.values():
+            collect_if_due(store, len(snapshot.files.paths))
+
+
+@contextmanager
+def _detecting_damage() -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        if getattr(error, "sqlite_errorcode", 0) & 0xFF not in _DAMAGE_CODES:
+            raise
+        raise UnusableIndexError from error

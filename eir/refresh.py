@@ -1,0 +1,101 @@
+"""Brings a snapshot up to date: scan, extract, store, link."""
+
+import time
+from array import array
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from eir.checkout import Checkout
+from eir.control import Clock
+from eir.freshness import Drift
+from eir.history import no_history, read_history
+from eir.linking import link
+from eir.path_terms import index_paths
+from eir.reading import FactSupply, Reading
+from eir.roles import Role
+from eir.scan import list_project, restate
+from eir.snapshot import NOT_GENERATED, Files, GitState, Limits, Listing, Snapshot, Stamps, numbers, pack
+from eir.stamps import settled_stamps
+from eir.store import Content, Store
+
+# Past this many edits a whole `git status` is no slower than one for just those paths.
+_MAX_RESTATED = 50
+
+
+class Refresh(NamedTuple):
+    store: Store
+    checkout: Checkout
+    home: str
+    limits: Limits
+    clock: Clock
+    supply: FactSupply | None = None
+
+    def run(self, old: Snapshot | None, drift: Drift, *, may_write: bool = True) -> tuple[Snapshot, int]:
+        """The new snapshot, not yet saved, and how many files were parsed for it.
+
+        Without leave to write, every new or edited file is left pending.
+        """
+        root, started = self.checkout.root, time.time_ns()
+        listing, git, watched_stamps = self._scan(old, drift, started)
+
+        stamps, outcomes = _still_valid(old, drift)
+        unread = [path for path in listing.candidates if path not in outcomes and path not in listing.skipped]
+        reading = Reading(self.store, self.clock, self.supply)
+        if may_write and unread:
+            reading.run(root, unread, self.limits.max_file_bytes, started)
+        reading.leave_pending(unread)
+        stamps |= reading.stamps
+        unstamped = [path for path in listing.candidates if path not in stamps]
+        stamps |= zip(unstamped, settled_stamps(root, unstamped, started), strict=True)
+        files = _files(listing, outcomes | reading.outcomes)
+
+        links = link(self.store, files, old)
+        path_terms = old.path_terms if old and old.files.paths == files.paths else index_paths(files.paths)
+        history = old.history if old else no_history()
+        if may_write:
+            history = read_history(self.store, self.checkout, git.rev, history)
+        all_stamps = Stamps(array("q", map(stamps.__getitem__, listing.candidates)).tobytes(), watched_stamps)
+        return Snapshot(
+            self.limits, git, listing, all_stamps, files, links, path_terms, history
+        ), reading.parsed
+
+    def _scan(self, old: Snapshot | None, drift: Drift, started: int) -> tuple[Listing, GitState, bytes]:
+        if old and not drift.relist and len(drift.edited) <= _MAX_RESTATED:
+            git = restate(self.checkout, old.listing.submodules, old.git, drift.edited)
+            return old.listing, git, old.stamps.watched
+        listing, git = list_project(self.checkout, self.home, self.limits.max_files)
+        return listing, git, settled_stamps(self.checkout.root, listing.watched, started).tobytes()
+
+
+def _still_valid(
+    old: Snapshot | None, drift: Drift
+) -> tuple[dict[str, int], dict[str, Content | str | None]]:
+    """The stamps and outcomes of the files that have not been touched."""
+    if old is None:
+        return {}, {}
+    files = old.files
+    stamps = dict(zip(old.listing.candidates, array("q", old.stamps.candidates), strict=True))
+    contents = map(Content, numbers(files.contents), numbers(files.lengths), files.content_flags)
+    outcomes: dict[str, Content | str | None] = {
+        **dict(zip(files.paths, contents, strict=True)),
+        **files.skipped,
+    }
+    for path in drift.edited:
+        stamps.pop(path, None)
+        outcomes.pop(path, None)
+    return stamps, outcomes
+
+
+def _files(listing: Listing, outcomes: Mapping[str, Content | str | None]) -> Files:
+    paths, contents, flags, skipped = [], [], [], {}
+    for path, roles in zip(listing.candidates, listing.roles, strict=True):
+        outcome = None if path in listing.skipped else outcomes[path]
+        if isinstance(outcome, Content):
+            paths.append(path)
+            contents.append(outcome)
+            overruled = Role.GENERATED if roles & NOT_GENERATED else 0
+            flags.append(roles & ~NOT_GENERATED | outcome.flags & ~overruled)
+        elif outcome:
+            skipped[path] = outcome
+    ids, lengths, content_flags = zip(*contents, strict=True) if contents else ((), (), ())
+    return Files(paths, pack(ids), pack(lengths), bytes(content_flags), bytes(flags), skipped)

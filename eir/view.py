@@ -1,0 +1,80 @@
+"""What a query reads: one fresh snapshot and its facts, inside one read transaction."""
+
+from collections.abc import Iterable, Sequence, Set
+from functools import cached_property
+
+from eir.blobs import Passages, unpack_passages
+from eir.disk import read_file
+from eir.identity import Project
+from eir.postings import Postings, PostingsReader
+from eir.skips import Skip
+from eir.snapshot import Snapshot, list_at, numbers
+from eir.store import Store
+from eir.stored_facts import StoredFacts
+from extractors.facts import Definition, Header, Reference
+from extractors.text import decode
+
+
+class View:
+    """Files are numbered by their position in `paths`, which is sorted."""
+
+    def __init__(self, project: Project, store: Store, snapshot: Snapshot, parsed: int) -> None:
+        self.project = project
+        self.root = project.checkout.root
+        self.store = store
+        self.snapshot = snapshot
+        self.parsed = parsed
+        """How many files were parsed to make this view."""
+        self.git = snapshot.git
+        self.paths = snapshot.files.paths
+        self.flags = snapshot.files.flags
+        self.contents = numbers(snapshot.files.contents)
+        self.lengths = numbers(snapshot.files.lengths)
+        self.position = snapshot.files.position
+        self.facts = StoredFacts(store, snapshot.files)
+
+    @cached_property
+    def skipped(self) -> dict[str, str]:
+        return self.snapshot.listing.skipped | self.snapshot.files.skipped
+
+    @cached_property
+    def pending(self) -> int:
+        """How many files were left out because time ran out."""
+        return list(self.snapshot.files.skipped.values()).count(Skip.PENDING)
+
+    def header(self, file: int) -> Header:
+        return self.facts.header(self.paths[file])
+
+    def definitions(self, file: int) -> Sequence[Definition]:
+        return self.facts.definitions(self.paths[file])
+
+    def references(self, file: int) -> Sequence[Reference]:
+        return self.facts.references(self.paths[file])
+
+    def passages(self, file: int, terms: Set[int]) -> Passages:
+        """Where these terms occur among the file's definitions."""
+        return self.store.read(self.contents[file], "passages", lambda blob: unpack_passages(blob, terms))
+
+    def postings(self, terms: Iterable[int]) -> dict[int, Postings]:
+        """Each term's count by file. The files come in no fixed order."""
+        return self._postings.read(terms)
+
+    def imports(self, file: int) -> Sequence[int]:
+        return list_at(self.snapshot.links.imports, file)
+
+    def importers(self, file: int) -> Sequence[int]:
+        return list_at(self.snapshot.links.importers, file)
+
+    def tests(self, file: int) -> Sequence[int]:
+        return list_at(self.snapshot.links.tests, file)
+
+    def subjects(self, test_file: int) -> Sequence[int]:
+        return list_at(self.snapshot.links.subjects, test_file)
+
+    def text(self, file: int) -> str:
+        """The file as it is on disk now, secrets included; empty if it has gone."""
+        return decode(read_file(self.root, self.paths[file], self.snapshot.limits.max_file_bytes).data)
+
+    @cached_property
+    def _postings(self) -> PostingsReader:
+        return PostingsReader(self.store, self.contents)

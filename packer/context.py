@@ -1,0 +1,37 @@
+"""`engineering-context`: chooses, by the query's shape, how it is answered."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from eir.view import View
+from packer.outline import fill_outline, named_file
+from packer.packet import Packet
+from packer.ranking.rank import RankedFile, rank
+from packer.request import Request
+from packer.search import fill_search
+
+_QUOTES = "\"'`“"
+
+
+class Answer(NamedTuple):
+    fill: Callable[[Packet], None]
+    ranked: Sequence[RankedFile] = ()
+    """Empty unless the query was answered by ranking."""
+
+
+def answer(view: View, request: Request) -> Answer:
+    query = request.query
+    if not query and not request.focus:
+        from packer.overview import Overview
+
+        return Answer(Overview(view, request).fill)
+    if query and query[0] in _QUOTES:
+        from packer.phrase import fill_phrase, find_phrase, quoted_phrase
+
+        if phrase := quoted_phrase(query):
+            found = find_phrase(view, request, phrase)
+            return Answer(lambda packet: fill_phrase(packet, phrase, found))
+    if (file := named_file(view, query)) is not None:
+        return Answer(lambda packet: fill_outline(packet, request, file))
+    ranked = rank(view, request)
+    return Answer(lambda packet: fill_search(packet, request, ranked), ranked)

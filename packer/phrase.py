@@ -1,0 +1,105 @@
+"""A query that is one quoted phrase: matched literally on disk, as `grep -F` would."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from eir.disk import read_file
+from eir.roles import Role, is_source
+from eir.view import View
+from extractors.extract import readable_text
+from extractors.facts import Definition
+from extractors.languages import language_of
+from extractors.terms import TermIds
+from extractors.text import decode
+from packer.excerpts import MAX_LINE_LENGTH, masked_lines
+from packer.packet import Packet
+from packer.request import Request
+
+_QUOTED = re.compile(r'"((?:(?!"\s+").)+)"|\'([^\']+)\'|`([^`]+)`|“([^“”]+)”', re.S)
+_FIRST_LINES_PER_FILE = 3
+_MAX_SCANNED_FILES = 20_000
+
+
+class Occurrences(NamedTuple):
+    file: int
+    lines: list[int]
+
+
+def quoted_phrase(query: str) -> str | None:
+    match = _QUOTED.fullmatch(query)
+    return match[match.lastindex or 0] if match else None
+
+
+def find_phrase(view: View, request: Request, phrase: str) -> list[Occurrences]:
+    """Production code first. Case counts."""
+    found = []
+    needle = phrase.partition("\n")[0].encode()
+    for file in filter(request.admits or (lambda _: True), _candidates(view, phrase)):
+        path = view.paths[file]
+        data = read_file(view.root, path, view.snapshot.limits.max_file_bytes).data
+        # Most files can be ruled out without decoding them.
+        if needle not in data and (data.isascii() or needle.isascii()) and b"\0" not in data[:4]:
+            continue
+        if lines := _lines_with(readable_text(decode(data), language_of(path)), phrase):
+            found.append(Occurrences(file, lines))
+    aside = Role.VENDORED | Role.GENERATED
+
+    def order(one: Occurrences) -> tuple[bool, bool, bool, int]:
+        flags = view.flags[one.file]
+        return bool(flags & aside), not is_source(view.paths[one.file]), bool(flags & Role.TEST), one.file
+
+    return sorted(found, key=order)
+
+
+def fill_phrase(packet: Packet, phrase: str, found: Sequence[Occurrences]) -> None:
+    view = packet.view
+    if not found:
+        packet.warn("no_match", "no indexed file has this exact text; unquote it to search by words")
+    packet.expect("files", len(found))
+    packet.expect("lines", sum(len(one.lines) for one in found))
+    packet.expect("skipped", len(view.skipped))
+    shown = []
+    for file, numbers in found:
+        if not packet.add_file(file, "files"):
+            break
+        shown.append((file, numbers, masked_lines(view, file)))
+        _add_lines(packet, file, numbers[:_FIRST_LINES_PER_FILE], shown[-1][2], phrase)
+    for file, numbers, lines in shown:
+        _add_lines(packet, file, numbers[_FIRST_LINES_PER_FILE:], lines, phrase)
+
+
+def _add_lines(packet: Packet, file: int, numbers: Sequence[int], lines: Sequence[str], phrase: str) -> None:
+    for number in numbers:
+        line = "".join(lines[number - 1 : number]).strip()
+        start = max(0, line.find(phrase) - MAX_LINE_LENGTH // 3) if len(line) > MAX_LINE_LENGTH else 0
+        if not packet.add_source(file, number, line[start : start + MAX_LINE_LENGTH], "lines"):
+            return
+        if around := _innermost(packet.view.definitions(file), number):
+            packet.add_symbol(file, around, signature=False)
+
+
+def _innermost(definitions: Sequence[Definition], line: int) -> Definition | None:
+    return next((found for found in reversed(definitions) if found.lead <= line <= found.last), None)
+
+
+def _candidates(view: View, phrase: str) -> Sequence[int]:
+    """Every file, since the index knows neither parts of words nor what it masked as a secret.
+
+    Only where that would take too long do the phrase's inner words narrow the search.
+    """
+    files = range(len(view.paths))
+    inner = re.sub(r"^\w+|\w+$", "", phrase)
+    terms = set(TermIds().of(inner.encode())) if len(files) > _MAX_SCANNED_FILES else set()
+    postings = view.postings(terms).values()
+    return sorted(set.intersection(*map(set, postings))) if postings else files
+
+
+def _lines_with(text: str, phrase: str) -> list[int]:
+    lines, line, position = [], 1, 0
+    while (start := text.find(phrase, position)) >= 0:
+        line += text.count("\n", position, start)
+        lines.append(line)
+        position = text.find("\n", start) + 1 or len(text)
+        line += 1
+    return lines

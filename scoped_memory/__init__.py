@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from eir.control import Control
 from eir.errors import ScopedMemoryError
 from scoped_memory.version import __version__
 
@@ -10,7 +11,7 @@ if TYPE_CHECKING:
     from scoped_memory.code_index import CodeIndex
     from scoped_memory.memory.store import MemoryStore
 
-__all__ = ["CodeIndex", "MemoryStore", "ScopedMemoryError", "__version__"]
+__all__ = ["CodeIndex", "Control", "MemoryStore", "ScopedMemoryError", "__version__"]
 
 # Imported on first use, so that a command pays only for what it calls.
 _MODULES = {"CodeIndex": "code_index", "MemoryStore": "memory.store"}

@@ -1,0 +1,114 @@
+"""The public way to index a project and ask about its code."""
+
+import json
+import os
+from collections.abc import Callable, Sequence
+from typing import IO, Any
+
+from eir.control import Control
+from eir.errors import ScopedMemoryError
+from eir.home import resolve_home
+from eir.identity import Folder
+from eir.index import Indexes
+from eir.view import View
+from packer.budget import DEFAULT_BUDGET, check_budget
+from packer.context import answer
+from packer.packet import Budget, Packet, assemble
+from packer.request import Request, check_query, file_filter, indexed_file
+from packer.tokens import DEFAULT_TOKENIZER, token_counter
+from scoped_memory.formats import check_format, renderer
+
+# `--format eir` takes its files from a packet large enough to name them all.
+_ROOMY_BUDGET = 20_000
+
+
+class CodeIndex:
+    """Queries return the very text that the command line prints, since that text is what a budget measures.
+
+    Every call first brings the index up to date with the disk. An instance may be shared between threads.
+    """
+
+    def __init__(self, home: str | os.PathLike[str] | None = None) -> None:
+        self._home = resolve_home(home)
+        self._indexes = Indexes(self._home)
+
+    def ingest(
+        self,
+        root: Folder = ".",
+        *,
+        max_files: int | None = None,
+        max_file_bytes: int | None = None,
+        bundles: Sequence[Folder] = (),
+        control: Control | None = None,
+    ) -> dict[str, Any]:
+        """Index a project, initialising it if need be. Limits are remembered for later refreshes."""
+        from scoped_memory.ingest import ingest
+
+        return ingest(self._indexes, root, max_files, max_file_bytes, bundles, control)
+
+    def context(
+        self,
+        root: Folder = ".",
+        query: str = "",
+        *,
+        token_budget: int = DEFAULT_BUDGET,
+        format: str = "smc",
+        tokenizer: str = DEFAULT_TOKENIZER,
+        focus: Sequence[str] = (),
+        path: str | None = None,
+        lang: str | None = None,
+        source: bool = False,
+        explain: Callable[[list[dict[str, Any]]], None] | None = None,
+        control: Control | None = None,
+    ) -> str:
+        """The files and definitions that matter for a query; with no query, an overview of the project.
+
+        `format` is `smc`, `text` or `eir`. `explain` is called with each ranked file's score by signal.
+        """
+        query = check_query(query)
+        budget = self._budget(token_budget, tokenizer, check_format(format, "smc", "text", "eir"))
+
+        def use(view: View) -> str:
+            focused = [indexed_file(view, one) for one in ([focus] if isinstance(focus, str) else focus)]
+            found = answer(view, Request(query, focused, file_filter(view, path, lang), source))
+            if explain:
+                from packer.explain import explanation
+
+                explain(explanation(view, found.ranked))
+            if format == "eir":
+                return self._envelope(view, found.fill, budget)
+            return self._packet(view, budget, found.fill, query)
+
+        return self._indexes.read(root, use, control)
+
+    def export(
+        self,
+        root: Folder,
+        output: IO[bytes],
+        *,
+        format: str = "json",
+        references: bool = False,
+        control: Control | None = None,
+    ) -> None:
+        """Write the whole index: as EIR/1 `json`, or as a `bundle` for `ingest`."""
+        from scoped_memory.export import write_export
+
+        check_format(format, "json", "bundle")
+        if references and format != "json":
+            raise ScopedMemoryError("References can be added only to the json format.")
+        write_export(self._indexes, root, output, format, references, control)
+
+    def _budget(self, token_budget: int, tokenizer: str, format: str) -> Budget:
+        return Budget(check_budget(token_budget), token_counter(self._home, tokenizer), renderer(format))
+
+    def _packet(self, view: View, budget: Budget, fill: Callable[[Packet], None], query: str) -> str:
+        return assemble(view, budget, fill)
+
+    def _envelope(self, view: View, fill: Callable[[Packet], None], budget: Budget) -> str:
+        from packer.eir_envelope import eir_envelope
+
+        packet = Packet(view, budget._replace(tokens=max(budget.tokens, _ROOMY_BUDGET)))
+        fill(packet)
+        envelope = eir_envelope(view, [indexed_file(view, path) for path in packet.contents()], budget)
+        envelope |= {"project_id": view.project.project_id, "index": str(self._indexes.of(view.project).path)}
+        return json.dumps(envelope, ensure_ascii=False, indent=2, sort_keys=True)

@@ -1,0 +1,19 @@
+"""The forms in which a packet can be printed."""
+
+from eir.canonical import minified_json
+from eir.errors import ScopedMemoryError
+from packer.packet import Renderer
+
+
+def check_format(name: str, *known: str) -> str:
+    if name not in known:
+        raise ScopedMemoryError(f"There is no format `{name}` here; choose from {', '.join(known)}.")
+    return name
+
+
+def renderer(name: str) -> Renderer:
+    if name == "text":
+        from packer.text_view import render_text
+
+        return render_text
+    return minified_json

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from eir.resolvers.base import Binding
-from eir.resolvers.namespaces import NamespaceResolver, Scope, Use, qualify
+from eir.resolvers.namespaces import NamespaceResolver, Scope, qualify
 from extractors.facts import EVERYTHING, MODULE, SELF, TYPE_KINDS, Import
 
 
@@ -29,14 +29,6 @@ class CSharpResolver(NamespaceResolver):
         enclosing = [[Scope(namespace)] for namespace in self._enclosing(importer)]
         parts = [Scope(name) for name in self._split_types(importer)]
         return [parts, *enclosing, self.wildcards(importer)]
-
-    def uses(self, importer: str) -> list[Use]:
-        uses = super().uses(importer)
-        # `[Table]` means TableAttribute. An attribute is the only type named between a lead and a first line.
-        definitions = self.tree.facts.definitions(importer)
-        lines = {line for found in definitions for line in range(found.lead, found.first + 1)}
-        attributes = {use.name for use in self.tree.facts.references(importer) if use.line in lines}
-        return uses + [Use((f"{name}Attribute",), "type") for name in sorted(attributes)]
 
     def implicit(self, importer: str) -> Iterable[Binding]:
         yield from super().implicit(importer)

@@ -18,7 +18,7 @@ class ElixirResolver(Resolver):
     def resolve(self, importer: str, imported: Import) -> Iterable[Binding]:
         module = self._expand(importer, imported.module, imported.line)
         for path in self._files(importer, module):
-            yield Binding(path, "", module)
+            yield Binding(path)
             for name, local in imported.names:
                 if name == EVERYTHING:
                     names = self._called_in(importer, path, module)
@@ -27,12 +27,15 @@ class ElixirResolver(Resolver):
                     yield Binding(path, local, module if name == MODULE else f"{module}.{name}")
 
     def implicit(self, importer: str) -> Iterator[Binding]:
+        imports = self.tree.facts.header(importer).imports
+        aliases = {local for imported in imports for name, local in imported.names if name == MODULE}
         seen = set()
         for name, line, kind, receiver in self.tree.facts.references(importer):
             if kind != "call" and receiver != UNKNOWN:
                 written = ".".join(filter(None, ("__MODULE__" if receiver == SELF else receiver, name)))
                 module = self._expand(importer, written, line)
-                if (written, module) not in seen:
+                is_alias = written in aliases and module != written
+                if not is_alias and (written, module) not in seen:
                     seen.add((written, module))
                     yield from (Binding(path, written, module) for path in self._files(importer, module))
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from eir.resolvers.base import Tree
+from eir.resolvers.base import Tree, folder_of
 from eir.resolvers.modules import nearest
 from eir.resolvers.namespaces import Declared, NamespaceResolver, Scope, qualify
 from extractors.facts import EVERYTHING, KINDS, TYPE_KINDS, Import
@@ -80,7 +80,7 @@ class JvmResolver(NamespaceResolver):
             return paths
         # Without a manifest of its own (sbt, Bazel), a module still has its own source roots.
         paths = nearest(importer, paths)
-        roots = {match[1] for path in paths if (match := _SOURCE_SET.match(path))}
+        roots = {match[1] if (match := _SOURCE_SET.match(path)) else folder_of(path) for path in paths}
         return paths if len(roots) < 2 else ()
 
 

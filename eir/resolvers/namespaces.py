@@ -161,7 +161,7 @@ class NamespaceResolver(Resolver):
                 if imported in self.tree.facts.header(importer).imports:
                     yield from ((imported, found) for found in self._imported(importer, module, name, local))
         levels = self.scopes(importer)
-        for use in self.uses(importer):
+        for use in self._uses(importer):
             head, *rest = use.segments
             if head in aliases:
                 imported, target = aliases[head]
@@ -186,7 +186,7 @@ class NamespaceResolver(Resolver):
                 break
         return []
 
-    def uses(self, importer: str) -> list[Use]:
+    def _uses(self, importer: str) -> list[Use]:
         """Those that the file's own definitions don't answer. A receiver counts only with its members."""
         definitions = self.tree.facts.definitions(importer)
         types = {found.short_name for found in definitions if found.kind in TYPE_KINDS}

@@ -1,12 +1,13 @@
 """Ruby: files on the load path, and constants, which Rails and other autoloaders find with no `require`."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
-from eir.resolvers.base import Binding, Resolver, folder_of, folders_above, join
+from eir.resolvers.base import Binding, Resolver, Tree, folder_of, folders_above, join
 from eir.resolvers.modules import nearest
+from eir.resolvers.workspaces import is_sample
 from extractors.facts import EVERYTHING, Import, Reference
 
 _TEST_FOLDERS = ("test", "spec")
@@ -18,6 +19,10 @@ _AUTOLOAD_ROOT = re.compile(r"(?:^|/)(?:lib|app/[^/]+(?:/concerns)?|(?:test|spec
 class RubyResolver(Resolver):
     reads_declarations = True
     implicit_self = True
+
+    def __init__(self, tree: Tree) -> None:
+        super().__init__(tree)
+        self._autoloaded: dict[str, list[str]] = {}
 
     def resolve(self, importer: str, imported: Import) -> Iterable[Binding]:
         if not (path := self._required(importer, imported)):
@@ -31,17 +36,16 @@ class RubyResolver(Resolver):
     def implicit(self, importer: str) -> Iterator[Binding]:
         facts = self.tree.facts
         required = {self._required(importer, imported) for imported in facts.header(importer).imports}
-        references = [use for use in facts.references(importer) if use.name[:1].isupper()]
+        uses = [
+            (use, self._constant(importer, use))
+            for use in facts.references(importer)
+            if use.name[0].isupper()
+        ]
         # In `A::B`, only B is used; A may be a namespace that every file reopens.
-        qualifiers = {(use.line, use.receiver) for use in references if self._constant(importer, use)}
-        seen = set()
-        for use in references:
-            written = f"{use.receiver}.{use.name}".lstrip(".")
-            if (use.line, written) in qualifiers or not (name := self._constant(importer, use)):
-                continue
-            if (written, name) not in seen:
-                seen.add((written, name))
-                yield from (Binding(path, written, name) for path in self._homes(importer, name, required))
+        counts = Counter((_written(use), name) for use, name in uses if name)
+        counts -= Counter((use.receiver, name.rpartition(".")[0]) for use, name in uses if name)
+        for written, name in counts:
+            yield from (Binding(path, written, name) for path in self._homes(importer, name, required))
 
     def _required(self, importer: str, imported: Import) -> str:
         is_relative = imported.form == "relative"
@@ -55,6 +59,7 @@ class RubyResolver(Resolver):
         others = [
             path for root in self._gem_roots if (path := join(root, f"{imported.module}.rb")) in self.tree
         ]
+        others = [path for path in others if not is_sample(folder_of(path), seen_from=folder_of(importer))]
         return others[0] if len(others) == 1 and others[0] != importer else ""
 
     def _load_path(self, importer: str, feature: str) -> Iterator[str]:
@@ -70,7 +75,7 @@ class RubyResolver(Resolver):
 
     def _constant(self, importer: str, use: Reference) -> str:
         """The full name of a constant that the project defines, by the nesting around its use."""
-        written = f"{use.receiver}.{use.name}".lstrip(".")
+        written = _written(use)
         head = written.partition(".")[0]
         if head == "Object" and use.receiver:
             name = written.removeprefix("Object.")
@@ -82,14 +87,18 @@ class RubyResolver(Resolver):
 
     def _homes(self, importer: str, name: str, required: set[str]) -> Sequence[str]:
         """Where a constant is at home. A file that merely reopens it, as a patch of String does, is not."""
-        paths = self._definers[name]
+        if name not in self._autoloaded:
+            self._autoloaded[name] = [path for path in self._definers[name] if _is_named_for(path, name)]
+        paths = self._autoloaded[name] or self._definers[name]
         if not _IN_TESTS.search(importer):
             paths = [path for path in paths if not _IN_TESTS.search(path)]
-        homes = [path for path in paths if _is_named_for(path, name)]
-        if not homes and importer not in paths and len(paths) == 1 and ("." in name or paths[0] in required):
-            homes = paths
-        homes = list(nearest(importer, homes))
-        return homes if len(homes) == 1 and homes != [importer] else ()
+        if self._autoloaded[name]:
+            paths = list(nearest(importer, paths))
+        elif importer in paths:
+            return ()
+        elif "." not in name or len(paths) > 1:
+            paths = [path for path in paths if path in required]
+        return paths if len(paths) == 1 and paths != [importer] else ()
 
     @cached_property
     def _gem_roots_by_folder(self) -> dict[str, list[str]]:
@@ -130,6 +139,10 @@ class RubyResolver(Resolver):
     def _names(self) -> set[str]:
         """With the namespaces that are only implied, as by `class Admin::User`."""
         return {name.rsplit(".", cut)[0] for name in self._definers for cut in range(name.count(".") + 1)}
+
+
+def _written(use: Reference) -> str:
+    return f"{use.receiver}.{use.name}".lstrip(".")
 
 
 def _is_named_for(path: str, name: str) -> bool:

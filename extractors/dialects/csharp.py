@@ -1,13 +1,14 @@
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from tree_sitter import Node
 
 from extractors.dialects.qualified import qualified_import
-from extractors.facts import UNKNOWN, Import, Syntax
+from extractors.facts import UNKNOWN, Import, Reference, Syntax
 from extractors.parsing import Captures, Dialect, Found, dotted, line_of, text_of
 
 _USING = re.compile(r"(global\s+)?using\s+(static\s+)?(?:unsafe\s+)?(?:@?(\w+)\s*=)?\s*([\w@:.\s]+)")
+_IN_ATTRIBUTE = "["
 _TYPE_ARGUMENTS = re.compile(r"<[^()]*>")
 _NAMESPACE_LINE = re.compile(rb"(?m)^[ \t]*namespace [\w.]+;?[ \t{]*$")
 
@@ -23,7 +24,11 @@ class CSharp(Dialect):
         # The segments of a `using` or `namespace` line look like a qualified type.
         lines = {imported.line for imported in syntax.imports if "alias" not in imported.form}
         lines.update(source.count(b"\n", 0, line.start()) + 1 for line in _NAMESPACE_LINE.finditer(source))
-        return syntax._replace(references=[use for use in syntax.references if use.line not in lines])
+        return syntax._replace(
+            references=list(
+                _with_attribute_classes(use for use in syntax.references if use.line not in lines)
+            )
+        )
 
     def namespace(self, node: Node) -> str:
         names, around = [], node.parent
@@ -71,5 +76,18 @@ class CSharp(Dialect):
         return self.tidy(f"{header}: {text_of(result)}") if result else header
 
     def receiver(self, written: str) -> str:
+        if written == _IN_ATTRIBUTE:
+            return written
         # In `a?.B()` the grammar leaves `.B` on its own.
         return UNKNOWN if written.startswith(".") else super().receiver(_TYPE_ARGUMENTS.sub("", written))
+
+
+def _with_attribute_classes(references: Iterable[Reference]) -> Iterator[Reference]:
+    """`[Table]` names the class Table or TableAttribute."""
+    for use in references:
+        if use.receiver != _IN_ATTRIBUTE:
+            yield use
+            continue
+        yield use._replace(receiver="")
+        if not use.name.endswith("Attribute"):
+            yield use._replace(name=f"{use.name}Attribute", receiver="")

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from extractors.dialects.qualified import split_name
+from extractors.dialects.qualified import split_name, without_bases_in_functions
 from extractors.facts import EVERYTHING, MODULE, SELF, UNKNOWN, Import, Reference, Syntax
 from extractors.parsing import Captures, Dialect, Found, line_of, text_of
 
@@ -20,12 +20,16 @@ class Elixir(Dialect):
     self_names = ("__MODULE__",)
     super_names = ()
     lead_prefixes = (b"#",)
+    strings = re.compile(
+        r"~[a-zA-Z](?:\([^)]*\)|\[[^\]]*\]|\{[^}]*\}|/[^/]*/|\|[^|]*\|)|" + Dialect.strings.pattern
+    )
     comments = re.compile(r"#.*")
 
     def parse(self, source: bytes) -> Syntax:
         syntax = super().parse(source)
         lines = {imported.line for imported in syntax.imports if imported.form == "alias"}
-        return syntax._replace(references=[_split(use) for use in syntax.references if use.line not in lines])
+        references = without_bases_in_functions(syntax)
+        return syntax._replace(references=[_split(use) for use in references if use.line not in lines])
 
     def define(self, node: Node, kind: str, captures: Captures) -> Found | None:
         macro, head = text_of(captures["macro"][0]), captures["name"][0]

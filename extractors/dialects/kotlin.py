@@ -3,7 +3,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from extractors.dialects.qualified import qualified_import, split_name
+from extractors.dialects.qualified import header_captures, qualified_import, split_name
 from extractors.facts import Import, Syntax
 from extractors.parsing import Captures, Dialect, Found, line_of, text_of
 
@@ -46,22 +46,18 @@ class Kotlin(Dialect):
             yield qualified_import(path, line_of(node), wildcard="wildcard_import" in parts, alias=alias)
 
     def define(self, node: Node, kind: str, captures: Captures) -> Found | None:
-        if kind == "f":
-            captures["name"] = [captures["signature"][0].prev_named_sibling or node]
-            if captures["name"][0].type != "simple_identifier":
-                return None
-        elif kind == "c":
-            kind = next((_KINDS[child.type] for child in node.children if child.type in _KINDS), kind)
-        elif node.type == "property_declaration" and node.parent and node.parent.type not in _MEMBER_HOLDERS:
+        name = captures["signature"][0].prev_named_sibling if kind == "f" else captures["name"][0]
+        if not name or (kind == "f" and name.type != "simple_identifier"):
             return None
-        return Found(node, kind, text_of(captures["name"][0]).strip("`"), captures)
-
-    def signature(self, found: Found, source: bytes) -> str:
-        if found.kind == "v" or found.node.type == "secondary_constructor":
-            return super().signature(found, source)
-        body = next((child for child in found.node.children if child.type in _BODIES), None)
-        end = body.start_byte if body else found.node.end_byte
-        return self.tidy(source[found.captures["name"][0].end_byte : end].decode(errors="replace"))
+        if node.type == "property_declaration" and node.parent and node.parent.type not in _MEMBER_HOLDERS:
+            return None
+        if kind in "cf":
+            parts = node.children
+            kind = next((_KINDS[part.type] for part in parts if part.type in _KINDS), kind)
+            captures = header_captures(
+                node, name, next((part for part in parts if part.type in _BODIES), None)
+            )
+        return Found(node, kind, text_of(name).strip("`"), captures)
 
     def receiver(self, written: str) -> str:
         return super().receiver(re.sub(r"\.Companion\b|(?<=^super)<[\w.]+>", "", written))

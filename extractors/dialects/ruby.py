@@ -3,7 +3,8 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from extractors.facts import EVERYTHING, MODULE, Import, Syntax
+from extractors.dialects.qualified import without_bases_in_functions
+from extractors.facts import EVERYTHING, MODULE, SUPER, Import, Reference, Syntax
 from extractors.parsing import Captures, Dialect, Found, dotted, line_of, text_of
 
 _CLASS_FACTORY = re.compile(r"(?:::)?(?:(?:Struct|Class)\.new|Data\.define)\b")
@@ -18,6 +19,7 @@ class Ruby(Dialect):
     super_names = ()
     lead_prefixes = (b"#", b"sig {")
     locals_hide_calls = False
+    strings = re.compile(r"%[qQwW]?(?:\([^)]*\)|\[[^\]]*\]|\{[^}]*\})|" + Dialect.strings.pattern)
     comments = re.compile(r"#.*")
 
     def parse(self, source: bytes) -> Syntax:
@@ -29,7 +31,11 @@ class Ruby(Dialect):
                 if found.kind == "f" and found.name.rpartition(".")[0] in modules
                 else found
                 for found in syntax.definitions
-            ]
+            ],
+            references=[
+                _super_call(use, syntax) if use.name == "super" else use
+                for use in without_bases_in_functions(syntax)
+            ],
         )
 
     def define(self, node: Node, kind: str, captures: Captures) -> Found | None:
@@ -70,6 +76,14 @@ class Ruby(Dialect):
             names = (MODULE, arguments[0].strip(":'\"")) if verb == "autoload" else (EVERYTHING, EVERYTHING)
             form = "relative" if relative or verb == "require_relative" else ""
             yield Import(path, line_of(node), [names], form)
+
+
+def _super_call(use: Reference, syntax: Syntax) -> Reference:
+    """`super` calls the inherited method with the name of the one around it."""
+    for found in reversed(syntax.definitions):
+        if found.first <= use.line <= found.last and found.kind in "fm":
+            return use._replace(name=found.short_name, receiver=SUPER)
+    return use
 
 
 def _is_inside(node: Node, name: str) -> bool:

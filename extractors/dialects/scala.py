@@ -3,7 +3,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from extractors.dialects.qualified import qualified_import
+from extractors.dialects.qualified import header_captures, qualified_import
 from extractors.facts import EVERYTHING, Import, Syntax
 from extractors.parsing import Captures, Dialect, Found, line_of, text_of
 
@@ -58,18 +58,12 @@ class Scala(Dialect):
             return Found(node, kind, title, captures)
         if kind == "v" and node.parent and node.parent.type not in _MEMBER_HOLDERS:
             return None
-        if "name" not in captures:
-            if not (name := node.child_by_field_name("name")):
-                return None
-            captures["name"] = [name]
-        return Found(node, kind, text_of(captures["name"][0]).strip("`"), captures)
-
-    def signature(self, found: Found, source: bytes) -> str:
-        if found.kind in "vt":
-            return ""
-        body = found.node.child_by_field_name("body")
-        end = body.start_byte if body else found.node.end_byte
-        return self.tidy(source[found.captures["name"][0].end_byte : end].decode(errors="replace"))
+        name = captures["name"][0] if "name" in captures else node.child_by_field_name("name")
+        if not name:
+            return None
+        body = node.child_by_field_name("body")
+        captures = {"name": [name]} if kind == "v" else header_captures(node, name, body)
+        return Found(node, kind, text_of(name).strip("`"), captures)
 
 
 def _selected(selector: str) -> tuple[str, str] | None:

@@ -16,7 +16,8 @@
 (_ returns: (identifier) @type)
 (generic_name (identifier) @type)
 (type_argument_list (identifier) @type)
-(attribute name: (identifier) @type)
+; The bracket tells the dialect that the name is that of an attribute.
+(attribute_list "[" @receiver (attribute name: (identifier) @type))
 (as_expression right: (identifier) @type)
 (constant_pattern (identifier) @type)
 (qualified_name qualifier: (_) @receiver name: [(identifier) @type (generic_name (identifier) @type)])

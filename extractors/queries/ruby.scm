@@ -15,6 +15,7 @@
 (identifier) @bare
 (call method: (identifier) @call)
 (call receiver: (_) @receiver method: (identifier) @call)
+(super) @call
 (constant) @type
 (scope_resolution scope: (_) @receiver name: (constant) @type)
 (scope_resolution !scope "::" @receiver name: (constant) @type)

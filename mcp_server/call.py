@@ -3,79 +3,70 @@
 import os
 import threading
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-import scoped_memory
-from eir.checkout import find_checkout
-from eir.errors import ScopedMemoryError
-
-if TYPE_CHECKING:
-    from scoped_memory import CodeIndex, MemoryStore
+from eir.checkout import Checkout, find_checkout
+from scoped_memory import CodeIndex, Control, MemoryStore, ScopedMemoryError
 
 
 class Workspace:
     """What the calls of one connection share."""
 
     def __init__(self, home: Path, *, roots: Sequence[str], time_limit: float) -> None:
-        self.home = home
         self.time_limit = time_limit
-        self.roots = [find_checkout(root) for root in roots]
+        self.roots = {os.path.realpath(os.path.expanduser(root)): find_checkout(root) for root in roots}
+        self.store = MemoryStore(home)
+        self.index = CodeIndex(home)
+        self.naming_index = CodeIndex(home, name_root=True)
         self.last_root: str | None = None
 
-    @cached_property
-    def index(self) -> "CodeIndex":
-        return scoped_memory.CodeIndex(self.home)
-
-    def check_allowed(self, folder: str) -> None:
-        """A project is allowed if it lies under a `--root` or is a worktree of one."""
-        checkout = find_checkout(folder)
-        if self.roots and not any(
-            Path(checkout.root).is_relative_to(allowed.root)
-            or (allowed.common_dir and allowed.common_dir == checkout.common_dir)
-            for allowed in self.roots
-        ):
-            names = ", ".join(allowed.root for allowed in self.roots)
-            raise ScopedMemoryError(f"This server is confined to {names}; {folder} is outside.")
+    def allows(self, checkout: Checkout) -> bool:
+        """Whether a project lies under a `--root`, or is a worktree of the repository that one is in."""
+        return not self.roots or any(
+            Path(checkout.root).is_relative_to(folder)
+            or (around.common_dir and around.common_dir == checkout.common_dir)
+            for folder, around in self.roots.items()
+        )
 
 
 class Call:
     def __init__(self, workspace: Workspace, progress: Callable[[int, int], None]) -> None:
-        self.workspace = workspace
-        self.progress = progress
+        self._workspace = workspace
         self.cancelled = threading.Event()
-        self.name_root = False
-        """Whether the answer should say which root it is for."""
-
-    @property
-    def index(self) -> "CodeIndex":
-        return self.workspace.index
-
-    @cached_property
-    def store(self) -> "MemoryStore":
-        return scoped_memory.MemoryStore(self.workspace.home)
+        self.control = Control(progress, self.cancelled.is_set, workspace.time_limit)
+        self.store = workspace.store
+        self.index = workspace.index
 
     def choose_root(self, given: object) -> str:
         """Hosts start servers in all sorts of folders, so the working directory is never a default."""
-        workspace = self.workspace
-        only_root = workspace.roots[0].root if len(workspace.roots) == 1 else None
+        workspace = self._workspace
+        only_root = next(iter(workspace.roots)) if len(workspace.roots) == 1 else None
         previous, workspace.last_root = workspace.last_root, ""
-        if given is None:
-            given = only_root
-        if not isinstance(given, str) or not given.strip():
+        given = only_root if given is None else given
+        if not isinstance(given, str) or not given.strip() or "\0" in given:
             raise ScopedMemoryError("Pass project_root: the absolute path of the project's folder.")
         folder = os.path.expanduser(given)
-        is_relative = not os.path.isabs(folder)
-        if is_relative:
-            base = only_root or os.environ.get("CLAUDE_PROJECT_DIR") or os.getcwd()
-            if not only_root and not find_checkout(base).git_dir:
-                raise ScopedMemoryError(
-                    f"The server did not start in a Git project, so {given!r} means nothing to it."
-                    " Pass project_root as an absolute path."
-                )
-            folder = os.path.join(base, folder)
-        workspace.check_allowed(folder)
-        workspace.last_root = find_checkout(folder).root
-        self.name_root = (is_relative and not only_root) or previous not in (None, workspace.last_root)
+        is_guess = not os.path.isabs(folder) and not only_root
+        folder = os.path.realpath(
+            os.path.join(_starting_project(given) if is_guess else only_root or "", folder)
+        )
+        # `memory_init_project` creates a folder that is missing; the other tools say that it is.
+        checkout = find_checkout(next(filter(os.path.isdir, (folder, *Path(folder).parents)), folder))
+        if not workspace.allows(checkout):
+            raise ScopedMemoryError(
+                f"This server is confined to {', '.join(workspace.roots)}; {given} is outside."
+            )
+        workspace.last_root = checkout.root
+        if is_guess or previous not in (None, checkout.root):
+            self.index = workspace.naming_index
         return folder
+
+
+def _starting_project(given: str) -> str:
+    folder = os.environ.get("CLAUDE_PROJECT_DIR") or os.getcwd()
+    if not find_checkout(folder).git_dir:
+        raise ScopedMemoryError(
+            f"The server did not start in a Git project, so {given!r} means nothing to it."
+            " Pass project_root as an absolute path."
+        )
+    return folder

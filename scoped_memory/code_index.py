@@ -28,7 +28,9 @@ class CodeIndex:
     Every call first brings the index up to date with the disk. An instance may be shared between threads.
     """
 
-    def __init__(self, home: str | os.PathLike[str] | None = None) -> None:
+    def __init__(self, home: str | os.PathLike[str] | None = None, *, name_root: bool = False) -> None:
+        """With `name_root`, each packet says in a `root` warning which checkout it describes."""
+        self._name_root = name_root
         self._home = resolve_home(home)
         self._indexes = Indexes(self._home)
 
@@ -102,7 +104,11 @@ class CodeIndex:
         return Budget(check_budget(token_budget), token_counter(self._home, tokenizer), renderer(format))
 
     def _packet(self, view: View, budget: Budget, fill: Callable[[Packet], None], query: str) -> str:
-        return assemble(view, budget, fill)
+        def fill_named(packet: Packet) -> None:
+            packet.warn("root", view.root)
+            fill(packet)
+
+        return assemble(view, budget, fill_named if self._name_root else fill)
 
     def _envelope(self, view: View, fill: Callable[[Packet], None], budget: Budget) -> str:
         from packer.eir_envelope import eir_envelope

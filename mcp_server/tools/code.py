@@ -1,5 +1,30 @@
 """Tools that ask about the code."""
 
-from mcp_server.tool import Tool
+from mcp_server.tool import FLAG, INTEGER, TEXT, TEXTS, Tool, one_of
 
-TOOLS: list[Tool] = []
+TOOLS: list[Tool] = [
+    Tool(
+        "memory_engineering_context",
+        'Files, definitions and tests for a task, name, path or "phrase". No query: overview.'
+        " focus: files in hand; path: prefix; source: add code.",
+        {
+            "project_root!": TEXT,
+            "query": TEXT,
+            "token_budget": INTEGER,
+            "focus": TEXTS,
+            "path": TEXT,
+            "lang": TEXT,
+            "source": FLAG,
+            "format": one_of("smc", "eir"),
+        },
+        "RI",
+        lambda call, project_root, **given: call.index.context(project_root, control=call.control, **given),
+    ),
+    Tool(
+        "memory_ingest_project",
+        "Index now. Needed only outside Git.",
+        {"project_root!": TEXT, "max_files": INTEGER, "max_file_bytes": INTEGER},
+        "I",
+        lambda call, project_root, **given: call.index.ingest(project_root, control=call.control, **given),
+    ),
+]

@@ -1,0 +1,85 @@
+import json
+import re
+
+import pytest
+
+from eir.canonical import minified_json
+from mcp_server.instructions import instructions
+from mcp_server.tools import select_tools
+from tests.support import git, make_repo, real_tokens
+
+SHOP = {"shop/orders.py": "def refund_order(order):\n    '退款'\n", "README.md": "# Shop\n"}
+
+
+@pytest.mark.parametrize(("choice", "limit"), [("code", 900), (None, 2800)])
+def test_the_list_and_the_instructions_are_cheap(choice, limit):
+    listing = minified_json({"tools": [tool.listing() for tool in select_tools(choice)]})
+    assert "SMC/1" in instructions(choice)
+    assert real_tokens(listing) + real_tokens(instructions(choice)) <= limit
+
+
+def test_names_and_schemas_suit_every_host():
+    tools = select_tools("all")
+    assert len({tool.name for tool in tools}) == len(tools)
+    assert len(instructions("all").encode()) <= 2048
+    for tool in tools:
+        assert re.fullmatch(r"[a-z_]{1,44}", tool.name)
+        for schema in tool.input_schema["properties"].values():
+            assert schema["type"] in ("string", "integer", "number", "boolean", "object", "array")
+            assert ("items" in schema) == (schema["type"] == "array")
+
+
+def test_a_packet_is_the_command_line_s(cli, mcp_tool, tmp_path):
+    repo = make_repo(tmp_path, SHOP)
+    assert mcp_tool("memory_ingest_project", project_root=repo).json["parsed"] == 2
+    answer = mcp_tool(
+        "memory_engineering_context", project_root=repo, query="退款", token_budget=200, path=None
+    )
+    assert answer.out + "\n" == cli("engineering-context", repo, "--query", "退款", "--token-budget", 200).out
+    assert answer.json["f"][0][0] == "shop/orders.py"
+    envelope = mcp_tool("memory_engineering_context", project_root=repo, query="refund", format="eir").json
+    assert json.loads(envelope["context"])["files"][0]["p"] == "shop/orders.py"
+
+
+def test_init_makes_the_folder_and_status_knows_it(mcp_tool, tmp_path):
+    made = mcp_tool("memory_init_project", project_root=tmp_path / "new/app", name="App").json
+    status = mcp_tool("memory_status", project_root=tmp_path / "new/app").json
+    assert (status["current_project"]["project_id"], status["integrity"]["ok"]) == (made["project_id"], True)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "mend"),
+    [
+        ({"token_budget": 1}, "128 to 100000"),
+        ({"token_budget": "many"}, "token_budget needs type integer"),
+        ({"focus": [1]}, "focus needs type string"),
+        ({"format": "xml"}, "'smc', 'eir'"),
+        ({"question": "refund"}, "takes project_root!, query"),
+        ({"project_root": None}, "Pass project_root"),
+        ({"project_root": 3}, "Pass project_root"),
+        ({"project_root": "/no/such/folder"}, "does not exist"),
+    ],
+)
+def test_a_refusal_says_how_to_mend_the_call(mcp_tool, tmp_path, arguments, mend):
+    assert mend in mcp_tool("memory_engineering_context", **{"project_root": tmp_path, **arguments}).error
+
+
+def test_a_root_is_asked_for_and_a_new_one_is_named(mcp_tool, tmp_path, monkeypatch, home):
+    repo = make_repo(tmp_path / "repo", SHOP)
+    monkeypatch.chdir(tmp_path)
+    assert "absolute path" in mcp_tool("memory_engineering_context", project_root=".", query="refund").error
+    assert "ingest" in mcp_tool("memory_engineering_context", project_root=tmp_path, query="refund").error
+    assert not (home / "indexes").exists()
+
+    worktree = tmp_path / "feature"
+    git(repo, "worktree", "add", "-q", worktree)
+    (worktree / "new.py").write_text("def only_here(): ...\n")
+    first, second = (
+        mcp_tool("memory_engineering_context", project_root=worktree, query="only_here").json
+        for _ in range(2)
+    )
+    assert (first["w"], first["f"][0][0]) == ([["root", str(worktree)]], "new.py")
+    assert "w" not in second
+
+    monkeypatch.chdir(worktree / "shop")
+    assert mcp_tool("memory_engineering_context", project_root=".", query="only_here").json == first

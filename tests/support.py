@@ -15,7 +15,8 @@ from eir.resolvers.base import Tree
 from extractors.extract import extract
 from extractors.languages import reader_of
 
-FIXTURES = Path(__file__).parent.parent / "fixtures"
+CHECKOUT = Path(__file__).parent.parent
+FIXTURES = CHECKOUT / "fixtures"
 
 GIT_ENVIRONMENT = {
     "GIT_CONFIG_GLOBAL": os.devnull,

@@ -29,6 +29,8 @@ GROUPS: dict[str, list[Command]] = {
         Command("init", "store.init", "give a project its identity, or adopt an earlier one"),
         Command("status", "store.status", "the home, the current project and its open tasks"),
         Command("projects", "store.projects", "the projects that this home knows, with their IDs"),
+        Command("install", "install.install", "connect Codex, DeepSeek Harness, Claude Code or Git"),
+        Command("uninstall", "install.uninstall", "undo `install`"),
     ],
     "The index": [
         Command("ingest", "index.ingest", "index a project now; queries also do this by themselves"),

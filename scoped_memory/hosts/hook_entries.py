@@ -1,0 +1,77 @@
+"""Our entries in a hooks file. Codex, Claude Code and DeepSeek Harness's bridge share the layout."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from scoped_memory.hosts.edits import Edit, edit_json, parse_json, read_text, refusal, table_at
+
+_OURS = re.compile(
+    r"""scoped-memory(\.exe)?['"]? (--home .+ )?hook \w|scoped-memory-hook['"]? \w""", re.IGNORECASE
+)
+_MATCHERS = {"SessionStart": "startup|resume|clear|compact|fork"}
+_TIMEOUT_SECONDS = 10
+
+
+def edit_hooks(path: Path, commands: Mapping[str, str]) -> list[Edit]:
+    """Leaves exactly these hooks of ours, and all of anyone else's."""
+
+    def change(document: dict[str, Any]) -> None:
+        if not commands and "hooks" not in document:
+            return
+        events = table_at(path, document, "hooks")
+        was_empty = not events
+        for event in [*events, *(event for event in commands if event not in events)]:
+            groups = events.get(event, [])
+            if not isinstance(groups, list):
+                if event in commands:
+                    raise refusal(path, f"`hooks.{event}` is not a list")
+            elif changed := _with_hook(groups, event, commands.get(event)):
+                events[event] = changed
+            elif groups:
+                del events[event]
+        if not events and not was_empty:
+            del document["hooks"]
+
+    return edit_json(path, change)
+
+
+def registered_hooks(path: Path) -> dict[str, str]:
+    events = table_at(path, parse_json(path, read_text(path)), "hooks")
+    return {
+        event: hook["command"]
+        for event, groups in events.items()
+        if isinstance(groups, list)
+        for group in groups
+        for hook in _ours(group)
+    }
+
+
+def _with_hook(groups: list[Any], event: str, command: str | None) -> list[Any]:
+    """A hook that is there keeps its place and its other settings: Codex ties its trust to them."""
+    kept = []
+    for group in groups:
+        ours = _ours(group)
+        for hook in ours:
+            if command:
+                hook["command"], command = command, None
+            else:
+                group["hooks"].remove(hook)
+        if not ours or group["hooks"]:
+            kept.append(group)
+    if command:
+        matcher = {"matcher": _MATCHERS[event]} if event in _MATCHERS else {}
+        kept.append(
+            {**matcher, "hooks": [{"type": "command", "command": command, "timeout": _TIMEOUT_SECONDS}]}
+        )
+    return kept
+
+
+def _ours(group: object) -> list[dict[str, Any]]:
+    hooks = group.get("hooks") if isinstance(group, dict) else None
+    return [
+        hook
+        for hook in (hooks if isinstance(hooks, list) else [])
+        if isinstance(hook, dict) and _OURS.search(str(hook.get("command")))
+    ]

@@ -1,0 +1,43 @@
+"""`install` and `uninstall`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from scoped_memory.hosts import claude, codex, deepseek
+from scoped_memory.hosts.setup import Plan, Setup, program, shell_command
+
+HOSTS = {"codex": codex.HOST, "deepseek": deepseek.HOST, "claude": claude.HOST}
+
+CODE_ADVICE = (
+    "Before you search or read files, ask memory_engineering_context; after edits, ask memory_impact."
+)
+MEMORY_ADVICE = "Record decisions and dead ends with memory_remember. Files outrank memories."
+
+
+def hook_words(event: str, *, home: Path | None, shared: bool = False) -> list[str]:
+    return [program("scoped-memory", shared=shared), *_home_words(home), "hook", event]
+
+
+def make_setup(
+    *, home: Path | None, server_options: Sequence[str], events: Sequence[str], shared: bool
+) -> Setup:
+    """`shared` is for files that may be committed."""
+    server = [program("scoped-memory-mcp", shared=shared), *_home_words(home), *server_options]
+    return Setup(
+        server, {event: shell_command(hook_words(event, home=home, shared=shared)) for event in events}
+    )
+
+
+def _home_words(home: Path | None) -> list[str]:
+    return ["--home", home.as_posix()] if home else []
+
+
+def carry_out(plan: Plan, *, dry_run: bool) -> list[dict[str, Any]]:
+    """Describes the changes; a dry run adds their diffs."""
+    described = [change.describe() for change in plan.changes]
+    if not dry_run:
+        for change, description in zip(plan.changes, described, strict=True):
+            change.apply()
+            description.pop("diff", None)
+    return described

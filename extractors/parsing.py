@@ -5,7 +5,7 @@ The capture names are the contract between a `.scm` file and this module; docs/l
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, cast
@@ -207,15 +207,25 @@ class Dialect:
             lead = line_of(node)
             if "lead" in item.captures:
                 lead = min(lead, line_of(item.captures["lead"][0]))
-            # What stands above `class A(val b)` is about A, and an annotated line may be a definition itself.
-            while lead > 1 and starts.isdisjoint((lead, lead - 1)):
-                if not lines[lead - 2].lstrip().startswith(self.lead_prefixes):
-                    break
-                lead -= 1
+            lead = self.lead_above(lines, lead, starts)
             starts.add(first)
             last = max(first, row + 1 if column else row)
             definitions.append(Definition(name, kind, first, last, self.signature(item, source), lead))
         return definitions
+
+    def lead_above(self, lines: list[bytes], line: int, starts: Set[int] = frozenset()) -> int:
+        """The first line of the comments and decorators that stand directly above a line."""
+        # What stands above `class A(val b)` is about A, and an annotated line may be a definition itself.
+        while line > 1 and starts.isdisjoint((line, line - 1)):
+            above = line - 1
+            if lines[above - 1].rstrip().endswith(b"*/") and b"/*" in self.lead_prefixes:
+                # The inner lines of a block comment may start with anything.
+                while above > 1 and b"/*" not in lines[above - 1]:
+                    above -= 1
+            if not lines[above - 1].lstrip().startswith(self.lead_prefixes):
+                break
+            line = above
+        return line
 
     def _first_line(self, node: Node) -> int:
         if self.decorations:

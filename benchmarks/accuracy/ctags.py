@@ -119,11 +119,12 @@ def main() -> None:
     for tag in tags:
         by_path[tag.path].append(tag)
     found: list[Tag] = []
-    extra = 0
+    extra = renamed = 0
     for path in paths:
         missed, only_ours = compare(by_path[path], tree.facts.definitions(path))
         found += [tag for tag in by_path[path] if tag not in missed]
         extra += len(only_ours)
+        renamed += len({tag.line for tag in missed} & {case.first for case in only_ours if case.kind == "t"})
         if arguments.differences:
             for tag in missed:
                 print(f"only ctags\t{path}:{tag.line}\t{tag.kind}\t{tag.name}")
@@ -131,6 +132,8 @@ def main() -> None:
                 print(f"only ours\t{path}:{definition.first}\t{definition.kind}\t{definition.name}")
     print(f"{arguments.checkout.resolve().name} at {commit_of(arguments.checkout)}, {len(paths)} files")
     print(f"found {share(found, tags)} of the tags, and {extra} definitions that ctags lacks")
+    if renamed:
+        print(f"{renamed} of the missed tags are on the first line of a test case that we name by its title")
 
 
 if __name__ == "__main__":

@@ -46,7 +46,7 @@ class Packages:
         workspace = self._workspace(package)
         shared = self._manifest(workspace).settings
         folders = [(package, "")]
-        for key, source in self._manifest(package).settings.get("dependencies", {}).items():
+        for key, source in self._manifest(package).settings.get("own", {}).items():
             base = package
             if source.get("workspace"):
                 base, source = workspace, shared.get("shared", {}).get(key, {})

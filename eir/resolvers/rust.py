@@ -143,7 +143,7 @@ class RustResolver(Resolver):
         if items or named:
             return items
         for imported in imports:
-            if (EVERYTHING, EVERYTHING) in imported.names:
+            if any(inner == EVERYTHING for inner, _ in imported.names):
                 for source in filter(self._is_module, self._source(module, imported)):
                     items += self._member(source, name, module)
         return items

@@ -1,18 +1,24 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from operator import attrgetter
 
 from tree_sitter import Node
 
-from extractors.dialects.preprocessor import LABEL, simplify
+from extractors.dialects.c_directives import NOT_CODE, split_directives
+from extractors.dialects.c_macros import LABEL, without_macros
 from extractors.facts import SELF, UNKNOWN, Definition, Import, Reference, Syntax
-from extractors.parsing import Captures, Dialect, Found, line_of, text_of
+from extractors.parsing import Captures, Dialect, Found, text_of
 
 _WRAPPERS = frozenset(
     f"{shape}_declarator"
     for shape in ("function", "pointer", "reference", "array", "parenthesized", "init", "attributed")
 )
 _KEYWORDS = frozenset(("if", "else", "for", "while", "switch", "do", "return", "sizeof", "catch"))
+# A name without a value is an include guard or a switch.
+_MACRO = re.compile(rb"(\w{1,200}+)(?:(\([^)]*+\))|(?=[ \t\\]++(?!/[/*])[^ \t]))")
+_HEADER = re.compile(rb'[<"]([^>"\n]{1,300})[>"]')
+_CALL_IN_MACRO = re.compile(rb"(\.|->|#)?[ \t]*+\b([A-Za-z_]\w*+)\(")
 _TEST_MACRO = re.compile(r"(?:\w+_)?(?:TEST|SCENARIO)(?:_\w+)?")
 _TEMPLATE_ARGUMENTS = re.compile(r"<[^<>]*>")
 _OPERATOR = re.compile(r"\boperator\b")
@@ -29,17 +35,39 @@ class C(Dialect):
     grammar = "c"
     self_names: tuple[str, ...] = ()
     super_names = ()
-    lead_prefixes = (b"//", b"/*", b"* ", b"*/", b"*\t", b"**")
+    lead_prefixes = (b"//", b"/*")
 
     def __init__(self, *, keeps_prototypes: bool = False) -> None:
         self._keeps_prototypes = keeps_prototypes
 
     def prepare(self, source: bytes) -> bytes:
-        return simplify(source)
+        return without_macros(source, is_cpp=self.grammar == "cpp")
 
-    def imports(self, node: Node) -> Iterator[Import]:
-        written = text_of(node)
-        yield Import(written[1:-1], line_of(node), (), "system" if written.startswith("<") else "")
+    def parse(self, source: bytes) -> Syntax:
+        code, directives = split_directives(source)
+        syntax = super().parse(code)
+        lines = source.split(b"\n")
+        imports, macros = [], []
+        calls: list[Reference] = []
+        for keyword, text, line in directives:
+            if keyword == b"define" and (macro := _MACRO.match(text)):
+                name, parameters = macro[1].decode(errors="replace"), macro[2]
+                kind, signature = ("f", self._macro_signature(parameters)) if parameters else ("v", "")
+                last = line + text.count(b"\n")
+                macros.append(Definition(name, kind, line, last, signature, self.lead_above(lines, line)))
+                if parameters:
+                    calls += _calls_in_macro(text[macro.end() :], parameters, line + parameters.count(b"\n"))
+            elif keyword in (b"include", b"include_next", b"import") and (header := _HEADER.match(text)):
+                form = "system" if text.startswith(b"<") else ""
+                imports.append(Import(header[1].decode(errors="replace"), line, (), form))
+        return syntax._replace(
+            definitions=sorted([*syntax.definitions, *macros], key=attrgetter("first")),
+            imports=imports,
+            references=sorted([*syntax.references, *calls], key=attrgetter("line")),
+        )
+
+    def _macro_signature(self, parameters: bytes) -> str:
+        return self.tidy(parameters.replace(b"\\\n", b" ").decode(errors="replace"))
 
     def receiver(self, written: str) -> str:
         return UNKNOWN
@@ -52,8 +80,7 @@ class C(Dialect):
         if kind == "c":
             return self._typedef(node, captures)
         if function is None:
-            is_variable = kind == "v" and not (node.text or b"").startswith(b"extern")
-            return Found(node, kind, self._spell(name), captures) if is_variable else None
+            return self._variable(node, captures) if kind == "v" else None
         spelled, parameters = self._spell(name), function.child_by_field_name("parameters")
         if parameters is None or spelled in _KEYWORDS:
             return None
@@ -63,12 +90,22 @@ class C(Dialect):
             return _made_by_macro(
                 node, spelled, written[len(LABEL) + 1 : -4].decode(errors="replace"), captures
             )
+        if _is_macro_use(node, spelled):
+            return None
         if kind == "v" and not self._keeps_prototypes and not _is_member(node):
             return None
         return Found(node, "m" if "." in spelled else "f", spelled, captures)
 
     def _spell(self, name: Node) -> str:
         return text_of(name)
+
+    def _variable(self, node: Node, captures: Captures) -> Found | None:
+        if text_of(node.child(0)) == "extern":
+            return None
+        # In `struct point {…} origin;` the variable does not hold the type.
+        shape = node.child_by_field_name("type")
+        extent = captures["declarator"][0] if shape and shape.child_by_field_name("body") else node
+        return Found(extent, "v", self._spell(captures["name"][0]), captures)
 
     def _typedef(self, node: Node, captures: Captures) -> Found | None:
         name, shape = text_of(captures["name"][0]), node.child_by_field_name("type")
@@ -153,6 +190,25 @@ def _declared(declarator: Node) -> tuple[Node, Node | None]:
             cast = cast.named_children[-1]
         function = cast
     return declarator, function
+
+
+def _calls_in_macro(body: bytes, parameters: bytes, line: int) -> Iterator[Reference]:
+    if b"(" not in body:
+        return
+    own = re.findall(rb"\w+", parameters)
+    code = NOT_CODE.sub(lambda match: b"\n" * match[0].count(b"\n"), body)
+    for number, text in enumerate(code.split(b"\n"), line):
+        for before, called in _CALL_IN_MACRO.findall(text):
+            if before != b"#" and called not in own and (name := called.decode()) not in _KEYWORDS:
+                yield Reference(name, number, "call", UNKNOWN if before else "")
+
+
+def _is_macro_use(node: Node, name: str) -> bool:
+    """To the grammar, a macro that opens a block or stands in a class body is a constructor."""
+    if node.child_by_field_name("type"):
+        return False
+    in_function = node.parent is not None and node.parent.type == "compound_statement"
+    return in_function or (name.isupper() and "_" in name and node.type != "function_definition")
 
 
 def _is_member(node: Node) -> bool:

@@ -93,7 +93,7 @@ class Rust(Dialect):
                     references.append(Reference(called, row, "call", on))
             elif not receiver and local_names.binds(name, start):
                 receiver = UNKNOWN
-            if "implementer" in captures and (declared := _declaration_of(captures["implementer"][0])):
+            if kind == "base" and (declared := _implementer_of(node)):
                 # An impl block is no definition, so the trait is recorded where its type is declared.
                 references.append(Reference(name, line_of(declared), kind, receiver))
                 kind = "type"
@@ -113,10 +113,14 @@ def _type_name(node: Node) -> str:
     return "".join(text_of(node).split()).replace("::", ".")
 
 
-def _declaration_of(implementer: Node) -> Node | None:
-    """The type of an impl block, if it is declared in the same module or block."""
-    name = _type_name(implementer)
-    block = implementer.parent and implementer.parent.parent
+def _implementer_of(trait: Node) -> Node | None:
+    """The declaration of the type in `impl Trait for Type`, if it is in the same module or block."""
+    impl = trait.parent
+    while impl and impl.type in _INNER_TYPE:
+        impl = impl.parent
+    if impl is None or impl.type != "impl_item" or (implementer := impl.child_by_field_name("type")) is None:
+        return None
+    name, block = _type_name(implementer), impl.parent
     for item in block.named_children if block else ():
         if item.type in _TYPE_ITEMS and text_of(item.child_by_field_name("name")) == name:
             return item

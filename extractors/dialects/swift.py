@@ -20,10 +20,14 @@ class Swift(Dialect):
     strings = re.compile(r'"""(?s:.*?)"""|"(?:\\.|[^"\\])*"')
 
     def prepare(self, source: bytes) -> bytes:
-        """The grammar knows `#if` in only some of its places. Each branch holds whole declarations."""
-        return _CONDITIONAL.sub(b"", source)
+        """The grammar knows `#if` in only some of its places, and neither `@Name()` nor `#_name`."""
+        source = re.sub(rb"(@\w+)\(\)", rb"\1", _CONDITIONAL.sub(b"", source))
+        return source.replace(b"= #_", b"= _")
 
     def define(self, node: Node, kind: str, captures: Captures) -> Found | None:
+        if "keyword" in captures:
+            # The grammar calls the return type `name` too, and an operator is no named node.
+            captures["name"] = [captures["keyword"][0].next_sibling or node]
         name = captures["name"][0]
         if kind == "c":
             kind = _KIND_BY_KEYWORD.get(text_of(node.child_by_field_name("declaration_kind")), kind)

@@ -22,10 +22,10 @@ def cargo_toml(text: str) -> Manifest:
         library=string_at(document, "lib", "name"),
         library_path=_path(document, "lib", "path"),
         roots=sorted(filter(None, [*roots, _path(document, "package", "build")])),
-        edition_2015=at(document, "package", "edition") in (None, "2015"),
+        edition_2015="package" in document and at(document, "package", "edition") in (None, "2015"),
         is_workspace="workspace" in document,
         workspace=_path(document, "package", "workspace"),
-        dependencies=own,
+        own=own,
         shared=shared,
         patches=_sources(*table_at(document, "patch").values()),
     )

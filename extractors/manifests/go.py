@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from extractors.facts import MalformedError, Manifest
+from extractors.manifests.documents import present
 
 _TOKEN = re.compile(r'//.*|"(?:\\.|[^"\\])*"|`[^`]*`|=>|[()]|(?:(?!//|=>)[^\s()"`])+|["`]')
 _LOCAL_PATH = re.compile(r"\.\.?(?:[/\\]|$)")
@@ -17,14 +18,16 @@ def go_mod(text: str) -> Manifest:
     if not names and directives:
         raise MalformedError("no module directive")
     required = {arguments[0] for verb, arguments in directives if verb == "require"}
-    return Manifest(names[0] if names else "", sorted(required), (), {"replace": _replacements(directives)})
+    return Manifest(
+        names[0] if names else "", sorted(required), (), present(replace=_replacements(directives))
+    )
 
 
 def go_work(text: str) -> Manifest:
     directives = list(_directives(text))
     used = [arguments[0].replace("\\", "/") for verb, arguments in directives if verb == "use"]
     members = [folder for folder in used if not re.match(r"/|\w:", folder)]
-    return Manifest(settings={"use": members, "replace": _replacements(directives)})
+    return Manifest(settings=present(use=members, replace=_replacements(directives)))
 
 
 def _replacements(directives: list[Directive]) -> dict[str, str]:

@@ -1,13 +1,9 @@
 ; Shared with C++. Every pattern is paid for on each line of very large trees, so there are few.
-(preproc_include path: [(string_literal) (system_lib_string)] @import)
-
 (function_definition declarator: (_) @declarator body: (_) @body) @def.f
 (type_definition declarator: (_) @declarator) @def.c
 (struct_specifier name: (_) @name body: (_)) @def.c
 (union_specifier name: (_) @name body: (_)) @def.c
 (enum_specifier name: (_) @name body: (_)) @def.e
-(preproc_function_def name: (_) @name parameters: (_) @signature) @def.f
-(preproc_def name: (_) @name value: (_)) @def.v
 (translation_unit (declaration declarator: (_) @declarator) @def.v)
 (declaration_list (declaration declarator: (_) @declarator) @def.v)
 

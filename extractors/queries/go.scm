@@ -16,7 +16,13 @@
 
 (call_expression function: (identifier) @call)
 (call_expression function: (selector_expression operand: (_) @receiver field: (field_identifier) @call))
-(call_expression function: (index_expression operand: (identifier) @call))
+; With explicit type arguments, a call parses as an index or a conversion.
+(call_expression function: (index_expression operand: [
+  (identifier) @call
+  (selector_expression operand: (_) @receiver field: (field_identifier) @call)]))
+(type_conversion_expression type: (generic_type type: [
+  (type_identifier) @call
+  (qualified_type package: (_) @receiver name: (_) @call)]))
 (type_identifier) @type
 (qualified_type package: (_) @receiver name: (type_identifier) @type)
 

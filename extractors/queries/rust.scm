@@ -36,8 +36,7 @@
 (impl_item trait: [
   (type_identifier) @base
   (scoped_type_identifier path: (_) @receiver name: (_) @base)
-  (generic_type type: [(type_identifier) @base (scoped_type_identifier path: (_) @receiver name: (_) @base)])]
-  type: (_) @implementer)
+  (generic_type type: [(type_identifier) @base (scoped_type_identifier path: (_) @receiver name: (_) @base)])])
 (trait_item bounds: (trait_bounds [
   (type_identifier) @base
   (scoped_type_identifier path: (_) @receiver name: (_) @base)

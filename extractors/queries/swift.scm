@@ -4,8 +4,8 @@
 (protocol_declaration name: (type_identifier) @name) @def.i
 (typealias_declaration "typealias" . (type_identifier) @name) @def.c
 (associatedtype_declaration "associatedtype" . (type_identifier) @name) @def.c
-(function_declaration "func" . _ @name) @def.f
-(protocol_function_declaration "func" . _ @name) @def.f
+(function_declaration "func" @keyword) @def.f
+(protocol_function_declaration "func" @keyword) @def.f
 (init_declaration "init" @name) @def.f
 (deinit_declaration "deinit" @name) @def.f
 (subscript_declaration "subscript" @name) @def.f

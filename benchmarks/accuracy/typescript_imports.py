@@ -1,6 +1,6 @@
 """Our import edges against the TypeScript compiler's, in a pnpm workspace.
 
-    npm install --prefix TOOLS typescript@5.9 pnpm@9
+    npm install --prefix TOOLS typescript@5.9 pnpm@VERSION_THAT_THE_CHECKOUT_NAMES
     python -m benchmarks.accuracy.typescript_imports CHECKOUT TOOLS [--differences]
 
 pnpm lists the workspace's packages, and the compiler finds and resolves each file's imports.
@@ -20,7 +20,6 @@ from eir.resolvers.node_packages import split_specifier
 
 def workspace_packages(root: Path, tools: Path) -> dict[str, str]:
     command = ["node", tools / "node_modules/pnpm/bin/pnpm.cjs", "list", "--recursive", "--depth=-1", "--json"]
-    command += ["--config.engine-strict=false", "--config.package-manager-strict=false"]
     listed = json.loads(subprocess.check_output(command, cwd=root))
     return {package["name"]: package["path"] for package in listed if "name" in package}
 

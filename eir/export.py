@@ -9,6 +9,7 @@ from eir.canonical import canonical_json
 from eir.roles import Role, role_names
 from eir.skips import Skip, printable
 from eir.view import View
+from extractors.facts import OWN_FILE
 from extractors.languages import language_of
 
 FORMAT = "eir/1"
@@ -28,7 +29,7 @@ def file_node(view: View, file: int, *, references: bool = False) -> dict[str, A
             {found.name for found in definitions if "." not in found.name and found.kind not in "ht"}
         ),
         "def": [found[:5] for found in definitions],
-        "imp": sorted({imported.module for imported in view.header(file).imports}),
+        "imp": sorted({imported.module for imported in view.header(file).imports} - {OWN_FILE}),
         "role": role_names(view.flags[file]),
         "ref": [reference[:2] for reference in view.references(file)] if references else [],
     }

@@ -96,6 +96,10 @@ class Dialect:
         """The full name of a node captured as `@namespace`; empty to leave it out."""
         return dotted(text_of(node))
 
+    def locals(self, bound: list[Node], imports: list[Import]) -> list[Node]:
+        """Those of the nodes captured as `@local` that hide other things of the same name."""
+        return bound
+
     def define(self, node: Node, kind: str, captures: Captures) -> Found | None:
         """Name a captured definition, or drop it."""
         name = text_of(captures["name"][0])
@@ -113,7 +117,9 @@ class Dialect:
             start, end = captures["name"][0].end_byte, captures["body"][0].start_byte
         else:
             return ""
-        return self.tidy(source[start : min(end, start + _MAX_HEADER_BYTES)].decode(errors="replace"))
+        header = self.tidy(source[start : min(end, start + _MAX_HEADER_BYTES)].decode(errors="replace"))
+        # A literal that the limit cut has no closing quote, so it was not masked.
+        return re.sub("[\"'`].*", MASK, header) if end - start > _MAX_HEADER_BYTES else header
 
     def tidy(self, header: str) -> str:
         header = self._literals.sub(lambda match: MASK if match["string"] else "", header)
@@ -174,7 +180,7 @@ class Dialect:
         return Syntax(
             self._definitions(ordered, source),
             sorted(imports, key=lambda imported: imported.line),
-            self._references(uses, _Locals(ordered, closures, bound, source), source),
+            self._references(uses, _Locals(ordered, closures, self.locals(bound, imports), source), source),
             list(dict.fromkeys(filter(None, namespaces))),
             root.has_error,
         )

@@ -21,17 +21,21 @@ _FORMATS = {
     "a Hugging Face token": r"(hf_(?=[a-z0-9]*[A-Z])[A-Za-z0-9]{34})\b",
     "a Slack token": r"(xox[abeprs]-[\w-]{10,})",
     "an API key": r"(sk(?<!\wsk)[-_](?=[\w-]{0,80}\d)[\w-]{20,})",
-    "a JSON web token": r"(eyJ[\w-]{8,2000}\.[\w-]{8,}\.[\w-]{8,})",
+    "a JSON web token": r"(eyJ(?<![\w-]eyJ)[\w-]{8,}+\.[\w-]{8,}+\.[\w-]{8,})",
     "an authorisation header": r"B(?:earer|asic) ((?=[\w.~+/-]{0,80}\d)[\w.~+/-]{16,}=*)",
 }
 _SECRET_NAMES = ("pass", "pwd", "secret", "token", "key", "credential", "密码", "密钥", "口令")
 _ASSIGNMENT = (
     r"(?:word|wd|phrase)?s?(?:[_.-]?(?:hash|id|base|value|b64|hex|\d{1,3}))?[\"'\]]{0,2}"
-    r"(?:(?:[ \t]*:[ \t]*[&\w\[\].|' ]{1,30}?| string)?[ \t]*(?:=>|:=|=(?!=))|[ \t]*[:：](?![:=])|(?P<tag>>))"
-    r"[ \t]*(?:(?:\(\s*)?[bru]?(?P<quote>\"\"\"|'''|[\"'`])(?P<quoted>(?:\\.|[^\\\n]){1,4096}?)(?P=quote)"
+    r"(?:(?:[ \t]*+:[ \t]*+[&\w\[\].|' ]{1,30}?| string)?[ \t]*+(?:=>|:=|=(?!=))"
+    r"|[ \t]*+[:：](?![:=])|(?P<tag>>))"
+    r"[ \t]*+(?:(?:\(\s*+)?[bru]?(?:(?P<fence>\"\"\"|'''|`(?=\n))|(?P<quote>[\"'`]))"
+    r"(?P<quoted>(?(fence)(?s:.){1,4096}?|(?:\\.|[^\\\n]){1,4096}?))(?(fence)(?P=fence)|(?P=quote))"
     r"|[|>][+-]?\n(?P<block>(?P<indent>[ \t]+)\S.*(?:\n(?P=indent).*)*)"
-    r"|(?P<bare>(?(tag)[^<\n]+(?=</)|[^\s\"'`]+(?: +[^\s#]+)*)))"
+    r"|(?P<bare>(?(tag)(?:[^<>\n]++|[^<\n]{1,128}+)(?=</)|[^\s\"'`])))"
 )
+# An unquoted value runs to the end of its line, or to a comment.
+_REST_OF_BARE_VALUE = r"[^\s\"'`]*+(?: ++[^\s#]++)*+"
 # For notes: a name, what joins it to a value, and the value.
 _STATEMENT = r"""(?ix)
     (?: (?P<password> pass(?:word|wd|phrase) | _pass | pwd | 密码 | 口令 ) | (?P<secret> secret )
@@ -70,19 +74,27 @@ def _known_formats(text: str) -> Iterator[_Span]:
             yield *match.span(1), reason
 
 
-def _named_values(text: str) -> Iterator[tuple[str, int, int]]:
-    """The form of each value (`quoted`, `block` or `bare`) and its span."""
+def _named_values(text: str, *, quoted_only: bool) -> Iterator[tuple[int, int]]:
+    """The span of each value under a name such as password."""
     lower = text.lower()
     if len(lower) != len(text):
         lower = text.translate(_ASCII_LOWER)
     for name in _SECRET_NAMES:
-        start = lower.find(name)
+        start, bare_end = lower.find(name), 0
         while start >= 0:
             end = start + len(name)
             if match := _pattern(_ASSIGNMENT).match(lower, end):
                 form = "quoted" if match["quoted"] else "block" if match["block"] else "bare"
-                yield form, *match.span(form)
-                end = match.end() if form != "bare" else end
+                first, last = match.span(form)
+                if form != "bare":
+                    end = match.end()
+                elif not (quoted_only or match["tag"]):
+                    # A value inside an earlier one ends with it; reading on each time would be quadratic.
+                    if last > bare_end and (rest := _pattern(_REST_OF_BARE_VALUE).match(lower, last)):
+                        bare_end = rest.end()
+                    last = bare_end
+                if form == "quoted" or not quoted_only:
+                    yield first, last
             start = lower.find(name, end)
 
 
@@ -92,15 +104,17 @@ def mask_secrets(text: str, *, is_code: bool) -> str:
     In code, an unquoted value is an expression and stays.
     """
     spans = [(start, end) for start, end, _ in _known_formats(text)]
-    spans += [(start, end) for form, start, end in _named_values(text) if form == "quoted" or not is_code]
+    spans += _named_values(text, quoted_only=is_code)
     if not spans:
         return text
     kept, position = [], 0
     for start, end in sorted(spans):
+        if end <= position:
+            continue
         if start >= position:
             kept += [text[position:start], MASK]
         kept.append("\n" * text.count("\n", max(start, position), end))
-        position = max(position, end)
+        position = end
     return "".join([*kept, text[position:]])
 
 

@@ -12,6 +12,7 @@ import re
 import subprocess
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ from extractors.facts import CALLABLE_KINDS, TYPE_KINDS, Definition
 
 # ctags gives the line of the name, and we that of the declaration, which may start earlier.
 LINE_TOLERANCE = 3
+_SCRIPTS = ("javascript", "typescript")
 
 
 class Comparison(NamedTuple):
@@ -72,6 +74,17 @@ def tags_of(root: Path, paths: Sequence[str], comparison: Comparison) -> Iterato
             yield Tag(row["path"], row["line"], row["name"], row["kind"])
 
 
+def real_tags(root: Path, tags: Sequence[Tag]) -> list[Tag]:
+    """ctags tags `a.run = function run() {}` twice, and takes `import {type A}` for a type's declaration."""
+    lines = cache(lambda path: (root / path).read_bytes().decode(errors="replace").split("\n"))
+    return [
+        tag
+        for tag in {(tag.path, tag.line, comparable(tag.name)): tag for tag in tags}.values()
+        if tag.kind != "alias"
+        or re.search(rf"\btype {re.escape(tag.name)}\s*[<=]", lines(tag.path)[tag.line - 1])
+    ]
+
+
 def comparable(name: str) -> str:
     """The last part of a name, spelled as both tools would. `MACRO(subject)` counts as `MACRO`."""
     name = re.sub(r"(?<!operator)\(\w*\)$", "", "".join(name.split()))
@@ -114,7 +127,8 @@ def main() -> None:
     arguments = parser.parse_args()
     tree, comparison = tree_of_checkout(arguments.checkout), COMPARISONS[arguments.language]
     paths = sorted({*tree.in_language(*comparison.languages.split())} & {*tree.under(arguments.under)})
-    tags = list(tags_of(arguments.checkout, paths, comparison))
+    listed = list(tags_of(arguments.checkout, paths, comparison))
+    tags = real_tags(arguments.checkout, listed) if arguments.language in _SCRIPTS else listed
     by_path = defaultdict(list)
     for tag in tags:
         by_path[tag.path].append(tag)
@@ -131,6 +145,8 @@ def main() -> None:
             for definition in only_ours:
                 print(f"only ours\t{path}:{definition.first}\t{definition.kind}\t{definition.name}")
     print(f"{arguments.checkout.resolve().name} at {commit_of(arguments.checkout)}, {len(paths)} files")
+    if len(tags) < len(listed):
+        print(f"left out {len(listed) - len(tags)} tags that repeat another or declare nothing")
     print(f"found {share(found, tags)} of the tags, and {extra} definitions that ctags lacks")
     if renamed:
         print(f"{renamed} of the missed tags are on the first line of a test case that we name by its title")

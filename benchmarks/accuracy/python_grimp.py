@@ -30,7 +30,9 @@ def main() -> None:
     files = {}
     for module in graph.modules:
         stem = join(roots[module.partition(".")[0]], module.replace(".", "/"))
-        files |= {module: path for path in (f"{stem}.py", f"{stem}/__init__.py") if path in tree}
+        for path in (f"{stem}.py", f"{stem}/__init__.py"):
+            if path in tree:
+                files[module] = path
     theirs = {
         (path, files[imported])
         for module, path in files.items()

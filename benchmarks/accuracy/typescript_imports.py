@@ -19,7 +19,14 @@ from eir.resolvers.node_packages import split_specifier
 
 
 def workspace_packages(root: Path, tools: Path) -> dict[str, str]:
-    command = ["node", tools / "node_modules/pnpm/bin/pnpm.cjs", "list", "--recursive", "--depth=-1", "--json"]
+    command = [
+        "node",
+        tools / "node_modules/pnpm/bin/pnpm.cjs",
+        "list",
+        "--recursive",
+        "--depth=-1",
+        "--json",
+    ]
     listed = json.loads(subprocess.check_output(command, cwd=root))
     return {package["name"]: package["path"] for package in listed if "name" in package}
 
@@ -38,7 +45,9 @@ def main() -> None:
     answer = json.loads(subprocess.check_output(command, input=request.encode()))
     rows = answer["rows"]
     theirs = {(path, target) for path, _, target in rows if target in scripts and target != path}
-    unbuilt = {(path, name) for path, name, target in rows if not target and split_specifier(name)[0] in packages}
+    unbuilt = {
+        (path, name) for path, name, target in rows if not target and split_specifier(name)[0] in packages
+    }
     resolver = JavaScriptResolver(tree)
     ours, reached = set(), set()
     for path in scripts:
@@ -48,7 +57,9 @@ def main() -> None:
                     reached.add((path, imported.module))
                 else:
                     ours.add((path, target))
-    print(f"{commit_of(root)}: {len(scripts)} files, {len(packages)} packages, TypeScript {answer['version']}")
+    print(
+        f"{commit_of(root)}: {len(scripts)} files, {len(packages)} packages, TypeScript {answer['version']}"
+    )
     report(ours, theirs, differences=arguments.differences)
     print(f"of {len(unbuilt)} imports of unbuilt packages, we lead {len(reached)} to a source file")
 

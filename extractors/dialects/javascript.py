@@ -52,6 +52,11 @@ class JavaScript(Dialect):
     def imports(self, node: Node) -> Iterator[Import]:
         return imports_of(node)
 
+    def locals(self, bound: list[Node], imports: list[Import]) -> list[Node]:
+        """A variable that `require` or `import()` fills stands for what it imports."""
+        loaded = {local.encode() for item in imports if not item.form for _, local in item.names}
+        return [node for node in bound if node.text not in loaded or not _is_loaded(node)]
+
     def define(self, node: Node, kind: str, captures: Captures) -> Found | None:
         if kind == "t":
             return _test_case(node, captures)
@@ -109,6 +114,13 @@ class TypeScript(JavaScript):
 class Tsx(TypeScript):
     grammar = "tsx"
     queries = ("ecmascript", "typescript", "jsx")
+
+
+def _is_loaded(name: Node) -> bool:
+    holder = name.parent
+    while holder and holder.type in ("object_pattern", "pair_pattern", "object_assignment_pattern"):
+        holder = holder.parent
+    return holder is not None and bool(loaded_module(holder.child_by_field_name("value")))
 
 
 def _member_name(name: Node) -> str:

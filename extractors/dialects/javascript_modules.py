@@ -179,7 +179,8 @@ def _loaded_names(call: Node) -> tuple[Names, str]:
     while holder and holder.type in ("await_expression", "parenthesized_expression"):
         holder = holder.parent
     if holder and holder.type == "member_expression":
-        holder, member = holder.parent, field_text(holder, "property")
+        member = field_text(holder, "property")
+        holder = holder.parent
     if holder is None:
         return [], ""
     target, form = None, ""

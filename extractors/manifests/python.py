@@ -15,6 +15,8 @@ _EGG = re.compile(r"[#&]egg=([\w.-]+)")
 _LOCAL_PROJECT = re.compile(r"\s*+(?:(?:-e|--editable)[\s=]*+(?:file:)?|(?=\.))([\w./-]++)(?![:+@])")
 _ENTRY_MODULE = re.compile(r"\s*+([\w.]++)\s*+(?::\s*+[\w.]++\s*+)?(?:\[.*\])?")
 _PIPFILE_SETTINGS = ("source", "requires", "scripts", "pipenv")
+# configparser takes quadratic time to report many bad lines.
+_MAX_INI_LINES = 5000
 
 # Keys under `[tool]` that name folders on the import path.
 _ROOT_KEYS = (
@@ -79,6 +81,8 @@ def _declared_roots(tool: dict[str, Any]) -> list[str]:
 def setup_cfg(text: str) -> Manifest:
     import configparser
 
+    if text.count("\n") > _MAX_INI_LINES:
+        raise MalformedError(f"longer than {_MAX_INI_LINES} lines")
     parser = configparser.RawConfigParser(strict=False)
     try:
         parser.read_string(text)

@@ -10,7 +10,8 @@
 (call function: (attribute object: (_) @receiver attribute: (identifier) @call))
 (decorator (identifier) @call)
 (decorator (attribute object: (_) @receiver attribute: (identifier) @call))
-(type [(identifier) @type (generic_type (identifier) @type)])
+(type [(identifier) @type (generic_type (identifier) @type) (binary_operator (identifier) @type)])
+(type (attribute object: (_) @receiver attribute: (identifier) @type))
 
 (class_definition superclasses: (argument_list [(identifier) @base (subscript value: (identifier) @base)]))
 (class_definition superclasses: (argument_list (attribute object: (_) @receiver attribute: (identifier) @base)))
@@ -29,3 +30,9 @@
 (for_in_clause left: (identifier) @local)
 (as_pattern_target (identifier) @local)
 (named_expression name: (identifier) @local)
+(list_splat_pattern (identifier) @local)
+(dictionary_splat_pattern (identifier) @local)
+(list_pattern (identifier) @local)
+(as_pattern_target (tuple (identifier) @local))
+(case_pattern (dotted_name . (identifier) @local .))
+[(lambda) (list_comprehension) (set_comprehension) (dictionary_comprehension) (generator_expression)] @closure

@@ -1,0 +1,39 @@
+import pytest
+
+from extractors.terms import query_terms, term_id
+from extractors.text import decode, is_binary
+from tests.support import facts_of
+
+SOURCE = 'def refund(order):\n    """用户申请退款后恢复库存"""\n    return order\n'
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "gbk"])
+def test_a_file_gives_the_same_facts_however_it_was_saved(encoding, newline):
+    data = SOURCE.replace("\n", newline).encode(encoding)
+    facts = facts_of("refund.py", data)
+    assert not is_binary(data)
+    assert facts == facts_of("refund.py", SOURCE)
+    assert [found[:4] for found in facts.definitions] == [("refund", "f", 1, 3)]
+    assert all(term_id(term) in facts.terms for term in query_terms("退款"))
+
+
+@pytest.mark.parametrize(
+    ("data", "text"),
+    [
+        ("\ufeffname = 1\n".encode("utf-16-be"), "name = 1\n"),
+        ("# Le café coûte trois euros\n".encode("cp1252"), "# Le café coûte trois euros\n"),
+        (b"", ""),
+    ],
+)
+def test_other_encodings_are_read(data, text):
+    assert decode(data) == text
+
+
+def test_only_line_feeds_count_as_lines():
+    source = "# 合计 🧾 \u2028 \x85\r\n\x0c\r\n\r\ndef total(): pass\r\n"
+    assert [found[:4] for found in facts_of("sums.py", source).definitions] == [("total", "f", 4, 4)]
+
+
+def test_video_is_binary():
+    assert is_binary(b"\x47\x40\x00\x10" + bytes(184))

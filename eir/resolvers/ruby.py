@@ -102,7 +102,7 @@ class RubyResolver(Resolver):
 
     @cached_property
     def _gem_roots_by_folder(self) -> dict[str, list[str]]:
-        roots = defaultdict(list)
+        roots: dict[str, list[str]] = defaultdict(list)
         for path in self.tree.in_language("ruby"):
             if path.endswith(".gemspec"):
                 manifest, folder = self.tree.manifest(path), folder_of(path)

@@ -1,5 +1,5 @@
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from tree_sitter import Node
 
@@ -24,11 +24,12 @@ class CSharp(Dialect):
         # The segments of a `using` or `namespace` line look like a qualified type.
         lines = {imported.line for imported in syntax.imports if "alias" not in imported.form}
         lines.update(source.count(b"\n", 0, line.start()) + 1 for line in _NAMESPACE_LINE.finditer(source))
-        return syntax._replace(
-            references=list(
-                _with_attribute_classes(use for use in syntax.references if use.line not in lines)
-            )
-        )
+        references = [
+            _attribute_class(use) if use.receiver == _IN_ATTRIBUTE else use
+            for use in syntax.references
+            if use.line not in lines
+        ]
+        return syntax._replace(references=references)
 
     def namespace(self, node: Node) -> str:
         names, around = [], node.parent
@@ -82,12 +83,6 @@ class CSharp(Dialect):
         return UNKNOWN if written.startswith(".") else super().receiver(_TYPE_ARGUMENTS.sub("", written))
 
 
-def _with_attribute_classes(references: Iterable[Reference]) -> Iterator[Reference]:
-    """`[Table]` names the class Table or TableAttribute."""
-    for use in references:
-        if use.receiver != _IN_ATTRIBUTE:
-            yield use
-            continue
-        yield use._replace(receiver="")
-        if not use.name.endswith("Attribute"):
-            yield use._replace(name=f"{use.name}Attribute", receiver="")
+def _attribute_class(use: Reference) -> Reference:
+    """`[Table]` names TableAttribute, even where there is a class Table."""
+    return use._replace(name=f"{use.name.removesuffix('Attribute')}Attribute", receiver="")

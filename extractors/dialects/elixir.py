@@ -11,6 +11,7 @@ from extractors.parsing import Captures, Dialect, Found, line_of, text_of
 _KINDS = {"defmodule": "n", "defprotocol": "i", "defimpl": "c", "test": "t", "property": "t"}
 _ATTRIBUTE_KINDS = {"callback": "f", "macrocallback": "f", "type": "c", "typep": "c", "opaque": "c"}
 _LEADING = re.compile(rb"#|@(?:doc|typedoc|spec|impl|tag|deprecated|since|decorate)\b|(?:attr|slot)\b")
+_SPEC = re.compile(r"\s*@spec\s+([\w?!]+)")
 _MODULE_NAME = re.compile(r"(?:[A-Z]\w*|__MODULE__)(?:\.[A-Z]\w*)*")
 _DIRECTIVE = re.compile(rf"({_MODULE_NAME.pattern})(?:\.\{{([^}}]*)\}})?(?:,(.*))?")
 
@@ -28,7 +29,8 @@ class Elixir(Dialect):
     def parse(self, source: bytes) -> Syntax:
         syntax = super().parse(source)
         lines = {imported.line for imported in syntax.imports if imported.form == "alias"}
-        references = without_bases_in_functions(syntax)
+        specs = _specs(source)
+        references = (use for use in without_bases_in_functions(syntax) if specs.get(use.line) != use.name)
         return syntax._replace(references=[_split(use) for use in references if use.line not in lines])
 
     def define(self, node: Node, kind: str, captures: Captures) -> Found | None:
@@ -94,6 +96,12 @@ def _function(node: Node, kind: str, head: Node, captures: Captures) -> Found | 
         return None
     captures["name"], captures["head"] = [name], [head]
     return Found(node, kind, text_of(name), captures)
+
+
+def _specs(source: bytes) -> dict[int, str]:
+    """By line, the function that a `@spec` describes in the shape of a call."""
+    matches = enumerate(map(_SPEC.match, source.decode(errors="replace").split("\n")), 1)
+    return {line: match[1] for line, match in matches if match}
 
 
 def _first_attribute(node: Node) -> Node:

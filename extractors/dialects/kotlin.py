@@ -15,22 +15,27 @@ _KINDS = {"interface": "i", "enum": "e"}
 _TOP_LEVEL_ANNOTATION = re.compile(rb"(?m)^@(?!file:)")
 # It also ends a class at a line break before `private constructor(`, which is how formatters wrap it.
 _WRAPPED_CONSTRUCTOR = re.compile(
-    rb"(\bclass [^\n{}(]{1,200}+)((?:\s++(?:@[\w.]++(?:\([^()]*+\))?|private|internal|public|protected|actual"
-    rb"|//.*+))*+\s*+constructor)\("
+    rb"(\bclass [^\n{}(]{1,200}+)"
+    rb"((?:\s++(?:@[\w.]++(?:\([^()]*+\))?|private|internal|public|protected"
+    rb"|//.*+|/\*(?s:.{0,2000}?)\*/))*+\s*+constructor)\("
 )
+# It takes the body after `: A by b` for a lambda passed to b.
+_DELEGATE = re.compile(rb"(?m)((?:\bclass |\bobject\b|^\) ?:).{0,300}?) by [\w.]++(?:\(.{0,200}\))?(?= \{$)")
+# It knows neither `$$"…"` nor `actual` in a primary constructor.
+_UNKNOWN_SYNTAX = re.compile(rb'\$\$(?=")|actual (?<![\w.]actual )(?=va[lr] |constructor)')
 
 
 class Kotlin(Dialect):
-    """The members of an unnamed companion object count as those of its class, which is how they are called."""
+    """The members of an unnamed companion object count as its class's, which is how they are called."""
 
     grammar = "kotlin"
     decorations = frozenset({"modifiers"})
 
     def prepare(self, source: bytes) -> bytes:
-        source = _TOP_LEVEL_ANNOTATION.sub(b"public @", source)
+        source = _TOP_LEVEL_ANNOTATION.sub(b"public @", _UNKNOWN_SYNTAX.sub(b"", source))
         if b"constructor" in source:
             source = _WRAPPED_CONSTRUCTOR.sub(_unwrapped, source)
-        return source.replace(b'$$"', b'"')
+        return _DELEGATE.sub(rb"\1", source) if b" by " in source else source
 
     def parse(self, source: bytes) -> Syntax:
         syntax = super().parse(source)

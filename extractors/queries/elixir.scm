@@ -13,9 +13,4 @@
 (dot left: (_) @receiver right: (alias) @type)
 ((call target: (identifier) @macro (arguments . (alias) @base)) (#any-of? @macro "behaviour" "defimpl"))
 
-; The name of an attribute, and of the function that a `@spec` describes.
 (unary_operator operator: "@" operand: (call target: (identifier) @ignore))
-((call target: (identifier) @macro (arguments (binary_operator left: [
-  (call target: (identifier) @ignore)
-  (binary_operator left: (call target: (identifier) @ignore))])))
-  (#eq? @macro "spec"))

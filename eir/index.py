@@ -17,7 +17,7 @@ from eir.identity import Folder, Project, Registry
 from eir.lock import writer_lock
 from eir.postings import compact
 from eir.skips import PARSER_FAILURES, Skip
-from eir.snapshot import Limits, Snapshot
+from eir.snapshot import Files, Limits, Snapshot
 from eir.store import PartCache, Store, UnusableIndexError
 from eir.view import View
 
@@ -28,6 +28,7 @@ T = TypeVar("T")
 
 _DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _CACHED_WORKTREES = 4
+_FOLDER = "indexes"
 
 
 class Indexes:
@@ -61,10 +62,16 @@ class IndexFile:
 
     def __init__(self, home: Path, project_id: str) -> None:
         self.home = home
-        self.path = home / "indexes" / f"{project_id}.sqlite3"
+        self.path = home / _FOLDER / f"{project_id}.sqlite3"
 
     def size(self) -> int:
         return sum(path.stat().st_size for path in self._database_files() if path.exists())
+
+    def is_sound(self) -> bool:
+        """Whether the file is of this version and passes SQLite's own check, which reads all of it."""
+        with self._peeking(), closing(Store(self.path)) as store:
+            return store.db.execute("PRAGMA quick_check(1)").fetchall() == [("ok",)]
+        return False
 
     def collect(self) -> list[str]:
         """Free what no worktree uses. Returns the roots that have vanished."""
@@ -109,6 +116,12 @@ class IndexFile:
             yield held
 
     @contextmanager
+    def _peeking(self) -> Iterator[None]:
+        """An index that is missing, damaged or of another version just ends the block."""
+        with self._reporting_failures(), suppress(UnusableIndexError), _detecting_damage():
+            yield
+
+    @contextmanager
     def _reporting_failures(self) -> Iterator[None]:
         try:
             yield
@@ -117,6 +130,10 @@ class IndexFile:
                 f"Cannot use the index {self.path}: {str(error) or 'it is damaged again after a rebuild'}."
                 " Check that its disk has room and is writable; the file is a cache and may be deleted."
             ) from error
+
+
+def index_files(home: Path) -> list[IndexFile]:
+    return [IndexFile(home, path.stem) for path in sorted((home / _FOLDER).glob("*.sqlite3"))]
 
 
 class Index(IndexFile):
@@ -132,6 +149,12 @@ class Index(IndexFile):
 
     def was_ingested(self) -> bool:
         return self._limits_file.exists()
+
+    def saved_files(self) -> Files | None:
+        """This worktree's files as last indexed, without a look at the disk; None if it has to be built."""
+        with self._peeking(), closing(Store(self.path)) as store:
+            return store.files_of(self._root)
+        return None
 
     def limits(self) -> Limits:
         with suppress(OSError, ValueError, TypeError):

@@ -134,8 +134,11 @@ class Store:
         return [os.fsdecode(root) for (root,) in self.db.execute("SELECT DISTINCT root FROM parts")]
 
     def contents_of(self, root: str) -> Sequence[int]:
+        return numbers(self.files_of(root).contents)
+
+    def files_of(self, root: str) -> Files:
         files: Files = self._part(root, "files")
-        return numbers(files.contents)
+        return files
 
     def drop_snapshot(self, root: str) -> None:
         self.db.execute("DELETE FROM parts WHERE root = ?", (os.fsencode(root),))

@@ -4,6 +4,7 @@ import gzip
 import json
 import os
 import subprocess
+import time
 from base64 import b64decode
 from functools import cache
 from importlib.resources import files as package_files
@@ -124,3 +125,12 @@ class Outcome(NamedTuple):
     def error(self):
         assert (self.status, self.out) == (2, "")
         return json.loads(self.err)["error"]
+
+
+def wait_until(condition, seconds=60):
+    """For work that another process does. The limit only keeps a failure from hanging."""
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "the condition never came true"
+        time.sleep(0.02)
+    return result

@@ -38,3 +38,7 @@ def print_result(result: object) -> None:
     )
     sys.stdout.write(text + "\n")
     sys.stdout.flush()
+
+
+def hook_reply(**keys: object) -> str:
+    return json.dumps({"continue": True, **keys}, ensure_ascii=False, separators=(",", ":"))

@@ -11,7 +11,7 @@ from typing import NoReturn
 
 from scoped_memory import ScopedMemoryError, __version__
 from scoped_memory.cli.commands import COMMANDS, GROUPS
-from scoped_memory.cli.common import Exit, Handler, print_result
+from scoped_memory.cli.common import Exit, Handler, hook_reply, print_result
 
 _REFUSED = 2
 _INTERRUPTED = 130
@@ -53,7 +53,7 @@ def _top_parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _run(argv: Sequence[str] | None) -> int:
+def _run(argv: Sequence[str]) -> int:
     top = _top_parser()
     options = top.parse_args(argv)
     if not options.words:
@@ -65,7 +65,11 @@ def _run(argv: Sequence[str] | None) -> int:
     return status
 
 
-def _refuse(message: str, status: int = _REFUSED) -> int:
+def _refuse(argv: Sequence[str], message: str, status: int = _REFUSED) -> int:
+    if next((word for word in argv if word in COMMANDS), None) == "hook":
+        # A host takes a failure, even of usage, as an order to block the user's prompt.
+        print(hook_reply(systemMessage=f"Scoped Memory: {message}"))
+        return 0
     print(json.dumps({"error": message}, ensure_ascii=False), file=sys.stderr)
     return status
 
@@ -75,15 +79,16 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             # Budgets count these very bytes, whatever the locale and the system's line ending.
             stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
+    argv = sys.argv[1:] if argv is None else argv
     try:
         return _run(argv)
     except ScopedMemoryError as error:
-        return _refuse(str(error))
+        return _refuse(argv, str(error))
     except KeyboardInterrupt:
-        return _refuse("Interrupted. What was finished is kept.", _INTERRUPTED)
+        return _refuse(argv, "Interrupted. What was finished is kept.", _INTERRUPTED)
     except BrokenPipeError:
         # The reader has seen enough; keep the interpreter from flushing into the closed pipe.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except OSError as error:
-        return _refuse(f"{error.strerror or error}: {error.filename}" if error.filename else str(error))
+        return _refuse(argv, f"{error.strerror or error}: {error.filename}" if error.filename else str(error))

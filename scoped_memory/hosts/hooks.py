@@ -1,0 +1,110 @@
+"""What a host's hooks add to a conversation. Each has a fraction of a second."""
+
+import json
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from eir.canonical import minified_json
+from eir.identity import Project, Registry
+from eir.index import Indexes
+from eir.skips import Skip
+from packer.tokens import token_counter
+from scoped_memory import CodeIndex, Control
+from scoped_memory.legend import CODE_LEGEND, MEMORY_LEGEND
+
+_MARKER = "SCOPED_MEMORY_COMPACT_V1"
+_START_TOKENS = 1200
+_OVERVIEW_TOKENS = 350
+_PROMPT_TOKENS = 500
+# Claude Code puts anything longer into a file.
+_MAX_CHARACTERS = 10_000
+_MAX_SESSION_ID_LENGTH = 80
+_MAX_PROMPT_LENGTH = 2000
+# Enough for the edits since the last query. The rest of a large change is left to the server.
+_CATCH_UP = Control(time_limit=0.3)
+
+
+class HookCall(NamedTuple):
+    home: Path
+    project: Project
+    event: dict[str, Any]
+
+    def text(self, key: str) -> str:
+        value = self.event.get(key)
+        return value.strip() if isinstance(value, str) else ""
+
+    def ask(self, query: str, tokens: int) -> dict[str, Any]:
+        """A packet, or nothing if that would mean building the index."""
+        files = Indexes(self.home).of(self.project).saved_files()
+        if not files or list(files.skipped.values()).count(Skip.PENDING) > len(files.paths):
+            return {}
+        root = self.project.checkout.root
+        return dict(
+            json.loads(CodeIndex(self.home).context(root, query, token_budget=tokens, control=_CATCH_UP))
+        )
+
+
+def _session_start(call: HookCall) -> str | None:
+    from scoped_memory import MemoryStore
+
+    session_id = call.text("session_id") or None
+    overview = call.ask("", _OVERVIEW_TOKENS)
+    overview = {key: value for key, value in overview.items() if key not in ("r", "stale")}
+    legend = [CODE_LEGEND, MEMORY_LEGEND] if overview.get("f") else [MEMORY_LEGEND]
+    if session_id and len(session_id) <= _MAX_SESSION_ID_LENGTH and session_id.isascii():
+        legend.append(f"session_id={minified_json(session_id)}")
+    count, store = token_counter(call.home), MemoryStore(call.home)
+
+    def text_with(recalled: dict[str, Any]) -> str:
+        packet = {**overview, **recalled} if overview.get("f") else dict(recalled)
+        packet["more"] = packet.pop("more", False) or overview.get("more", False)
+        return "\n".join([_MARKER, " ".join(legend), minified_json(packet)])
+
+    budget = _START_TOKENS - count(text_with({}))
+    while True:
+        recalled = store.recall_compact(
+            call.project.checkout.root, session_id=session_id, token_budget=budget
+        )
+        text = text_with(recalled["packet"])
+        if count(text) <= _START_TOKENS and len(text) <= _MAX_CHARACTERS:
+            return text if recalled["selected_items"] or overview.get("f") else None
+        budget = budget * 9 // 10
+
+
+def _user_prompt(call: HookCall) -> str | None:
+    from scoped_memory.hosts.prompt_match import is_strong_match
+
+    prompt = call.text("prompt")[:_MAX_PROMPT_LENGTH]
+    # A slash command is for the host.
+    packet = call.ask(prompt, _PROMPT_TOKENS) if prompt and not prompt.startswith("/") else {}
+    if not is_strong_match(prompt, packet.get("f", [])):
+        return None
+    return f"Code that may concern this prompt (Scoped Memory):\n{minified_json(packet)}"
+
+
+_CONTEXT_HOOKS: dict[str, Callable[[HookCall], str | None]] = {
+    "SessionStart": _session_start,
+    "UserPromptSubmit": _user_prompt,
+}
+
+
+def answer_hook(home: Path, name: str, event: dict[str, Any]) -> dict[str, Any]:
+    """The keys to send the host beside `continue`."""
+    folder = event.get("cwd")
+    if (
+        name not in _CONTEXT_HOOKS
+        or event.get("hook_event_name", name) != name
+        or not isinstance(folder, str)
+    ):
+        return {}
+    project = Registry(home).find(folder) if os.path.isdir(folder) else None
+    context = project and _CONTEXT_HOOKS[name](HookCall(home, project, event))
+    return {"hookSpecificOutput": {"hookEventName": name, "additionalContext": context}} if context else {}
+
+
+def refresh(home: Path, folder: str) -> None:
+    """For Git's hooks, in the background. Unlike `ingest`, it records no event."""
+    if project := Registry(home).find(folder):
+        Indexes(home).of(project).read(lambda _: None)

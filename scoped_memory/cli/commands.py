@@ -28,9 +28,10 @@ GROUPS: dict[str, list[Command]] = {
     "Set up": [
         Command("init", "store.init", "give a project its identity, or adopt an earlier one"),
         Command("status", "store.status", "the home, the current project and its open tasks"),
-        Command("projects", "store.projects", "the projects that this home knows, with their IDs"),
+        Command("projects", "upkeep.projects", "the projects that this home knows, with their IDs and sizes"),
         Command("install", "install.install", "connect Codex, DeepSeek Harness, Claude Code or Git"),
         Command("uninstall", "install.uninstall", "undo `install`"),
+        Command("hook", "hook.hook", "answer a host's hook; `install` registers it"),
     ],
     "The index": [
         Command("ingest", "index.ingest", "index a project now; queries also do this by themselves"),
@@ -56,6 +57,10 @@ GROUPS: dict[str, list[Command]] = {
     ],
     "Meaning, entities and documents": [],
     "Care of the store": [
+        Command(
+            "doctor", "upkeep.doctor", "check the installation, the data and the hosts; exits 1 on errors"
+        ),
+        Command("gc", "upkeep.gc", "free the indexes of worktrees that are gone"),
         Command("verify", "store.verify", "check the database and the audit log; exits 1 on damage"),
         Command("rebuild-audit", "store.rebuild_audit", "write the audit log anew from the database"),
         Command("purge", "store.purge", "erase every version of a topic's text for good"),

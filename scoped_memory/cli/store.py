@@ -25,10 +25,6 @@ def status(parser: ArgumentParser) -> Handler:
     return lambda options: store_for(options).status(options.root)
 
 
-def projects(_: ArgumentParser) -> Handler:
-    return lambda options: store_for(options).list_projects()
-
-
 def verify(_: ArgumentParser) -> Handler:
     def run(options: Namespace) -> Exit:
         report = store_for(options).verify()

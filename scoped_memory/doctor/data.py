@@ -1,0 +1,88 @@
+"""Checks of what is stored: the home, the memories and the project's index."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import suppress
+
+from eir.errors import ScopedMemoryError
+from eir.identity import Registry
+from eir.index import Indexes
+from eir.skips import PARSER_FAILURES, Skip
+from scoped_memory import MemoryStore
+from scoped_memory.doctor.finding import REPAIR, Finding, Patient
+from scoped_memory.memory import derived
+from scoped_memory.memory.database import RECOVERY, Database
+
+_LITTLE_SPACE = 200 << 20
+
+
+def home(patient: Patient) -> Iterator[Finding]:
+    folder = next(path for path in (patient.home, *patient.home.parents) if path.exists())
+    if not folder.is_dir() or not os.access(folder, os.W_OK | os.X_OK):
+        yield Finding("error", f"{folder} is not a folder that can be written.", "Set SCOPED_MEMORY_HOME.")
+        return
+    free = shutil.disk_usage(folder).free
+    detail = f"{patient.home} has {free >> 20} MiB free."
+    yield (
+        Finding("warning", detail, "Free some space; `gc` may help.")
+        if free < _LITTLE_SPACE
+        else Finding("ok", detail)
+    )
+
+
+def store(patient: Patient) -> Iterator[Finding]:
+    memories = MemoryStore(patient.home)
+    with Database(memories.home, memories.owner) as db:
+        (verdict,) = db.sql.execute("PRAGMA quick_check(1)").fetchone()
+    if verdict != "ok":
+        yield Finding("error", f"SQLite finds {db.path} damaged: {verdict}", RECOVERY)
+        return
+    report = memories.verify()
+    if "database_error" in report:
+        yield Finding("error", report["database_error"], "`verify` lists the events.")
+        return
+    if report["audit_error"]:
+        yield Finding("error", report["audit_error"], REPAIR, memories.rebuild_audit)
+    else:
+        yield Finding("ok", f"{report['checked']} events are intact, and the audit log matches them.")
+
+    def rebuild_search_tables() -> None:
+        with Database(memories.home, memories.owner, writes=True) as db, db.locked():
+            derived.rebuild(db.sql)
+
+    with suppress(ScopedMemoryError):
+        notice = memories.status().get("notice")
+        memories.recall_compact(query="doctor")
+        yield from [Finding("warning", notice)] if notice else []
+        return
+    yield Finding("error", "The tables that recall uses cannot be read.", REPAIR, rebuild_search_tables)
+
+
+def index(patient: Patient) -> Iterator[Finding]:
+    root = patient.checkout.root
+    project = Registry(patient.home).find(root)
+    found = project and Indexes(patient.home).of(project)
+    if not found or not found.path.exists():
+        yield Finding("ok", f"{root} has no index yet; `ingest` builds it, as does a query in a Git project.")
+        return
+
+    def refresh() -> None:
+        found.read(lambda _: None, retry_failures=True)
+
+    def rebuild() -> None:
+        found.delete()
+        refresh()
+
+    if not found.is_sound():
+        yield Finding("error", f"{found.path} is damaged or from another release.", REPAIR, rebuild)
+    elif not (files := found.saved_files()):
+        yield Finding("ok", "This worktree is not in the project's index yet; the next query adds it.")
+    elif pending := list(files.skipped.values()).count(Skip.PENDING):
+        yield Finding("warning", f"{pending} files are still to be indexed.", REPAIR, refresh)
+    elif failed := [path for path, reason in files.skipped.items() if reason in PARSER_FAILURES]:
+        yield Finding(
+            "warning", f"The parser failed on {len(failed)} files, such as {failed[0]}.", REPAIR, refresh
+        )
+    else:
+        yield Finding("ok", f"{len(files.paths)} files of {root} are indexed, in {found.size() >> 10} KiB.")

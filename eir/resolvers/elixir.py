@@ -1,19 +1,56 @@
 """Elixir: a module's name is global, and an alias shortens it."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from sys import maxsize
 
-from eir.resolvers.base import Binding, Resolver
+from eir.resolvers.base import Binding, Resolver, Tree
 from eir.resolvers.modules import Modules, nearest
 from extractors.facts import EVERYTHING, MODULE, SELF, UNKNOWN, Definition, Import
 
 _MODULE_KINDS = "ni"
+_OWN_MODULE = "__MODULE__"
+
+
+class _Aliases:
+    """Those of one file. Each holds from its line to the end of the definition around it."""
+
+    def __init__(self, definitions: Sequence[Definition], imports: Sequence[Import]) -> None:
+        self._spans: dict[str, list[tuple[int, int, str]]] = defaultdict(list)
+        around: list[Definition] = []
+        for module in (found for found in definitions if found.kind in _MODULE_KINDS):
+            around = [outer for outer in around if module.first <= outer.last]
+            if around and module.name.startswith(f"{around[-1].name}."):
+                # A nested `defmodule` is an alias too.
+                outer = around[-1]
+                head = module.name.removeprefix(f"{outer.name}.").partition(".")[0]
+                self._spans[head].append((module.first, outer.last, f"{outer.name}.{head}"))
+            self._spans[_OWN_MODULE].append((module.first, module.last, module.name))
+            around.append(module)
+        for written, line, names, _ in imports:
+            for local in (local for name, local in names if name == MODULE):
+                ends = (found.last for found in definitions if found.first <= line <= found.last)
+                target = self.expand(written, line)
+                self._spans[local].append((line + 1, min(ends, default=maxsize), target))
+
+    def expand(self, written: str, line: int) -> str:
+        """The full name that one written on that line stands for."""
+        head, dot, rest = written.partition(".")
+        if head == "Elixir" and rest:
+            return rest
+        holding = [span for span in self._spans.get(head, ()) if span[0] <= line <= span[1]]
+        return f"{max(holding)[2]}{dot}{rest}" if holding else written
 
 
 class ElixirResolver(Resolver):
     reads_declarations = True
     implicit_self = True
+
+    def __init__(self, tree: Tree) -> None:
+        super().__init__(tree)
+        self._applications = Modules(tree, lambda file_name: file_name == "mix.exs")
+        self._aliases: dict[str, _Aliases] = {}
 
     def resolve(self, importer: str, imported: Import) -> Iterable[Binding]:
         module = self._expand(importer, imported.module, imported.line)
@@ -32,7 +69,7 @@ class ElixirResolver(Resolver):
         seen = set()
         for name, line, kind, receiver in self.tree.facts.references(importer):
             if kind != "call" and receiver != UNKNOWN:
-                written = ".".join(filter(None, ("__MODULE__" if receiver == SELF else receiver, name)))
+                written = ".".join(filter(None, (_OWN_MODULE if receiver == SELF else receiver, name)))
                 module = self._expand(importer, written, line)
                 is_alias = written in aliases and module != written
                 if not is_alias and (written, module) not in seen:
@@ -41,33 +78,15 @@ class ElixirResolver(Resolver):
 
     def _called_in(self, importer: str, path: str, module: str) -> list[str]:
         """The module's functions that the importer calls by their bare names."""
-        offered = {found.name for found in self.tree.facts.definitions(path) if found.kind == "f"}
+        offered = {found.name for found in self.tree.facts.definitions(path) if found.kind in "fm"}
         called = {use.name for use in self.tree.facts.references(importer) if not use.receiver}
         return sorted(name for name in called if f"{module}.{name}" in offered)
 
     def _expand(self, importer: str, written: str, line: int) -> str:
-        """The full name that one written on that line stands for."""
-        head, dot, rest = written.partition(".")
-        modules = self._modules_in[importer]
-        around = [found for found in modules if found.first <= line <= found.last]
-        if head == "Elixir" and rest:
-            return rest
-        if head == "__MODULE__":
-            return f"{around[-1].name}{dot}{rest}" if around else written
-        for imported in reversed(self.tree.facts.header(importer).imports):
-            if imported.line < line and any(name == MODULE and to == head for name, to in imported.names):
-                holders = [found for found in modules if found.first <= imported.line <= found.last]
-                if not holders or holders[-1] in around:
-                    return f"{self._expand(importer, imported.module, imported.line)}{dot}{rest}"
-        # A nested `defmodule` is an alias from there on.
-        for outer in reversed(around):
-            prefix = f"{outer.name}.{head}."
-            if any(
-                outer.first < found.first <= min(line, outer.last) and f"{found.name}.".startswith(prefix)
-                for found in modules
-            ):
-                return f"{outer.name}.{written}"
-        return written
+        if importer not in self._aliases:
+            facts = self.tree.facts
+            self._aliases[importer] = _Aliases(facts.definitions(importer), facts.header(importer).imports)
+        return self._aliases[importer].expand(written, line)
 
     def _files(self, importer: str, module: str) -> Iterable[str]:
         paths = self._definers.get(module, [])
@@ -79,20 +98,10 @@ class ElixirResolver(Resolver):
         return chosen if len(chosen) == 1 else ()
 
     @cached_property
-    def _applications(self) -> Modules:
-        return Modules(self.tree, "mix.exs".__eq__)
-
-    @cached_property
-    def _modules_in(self) -> dict[str, list[Definition]]:
-        return {
-            path: [found for found in self.tree.facts.definitions(path) if found.kind in _MODULE_KINDS]
-            for path in self.tree.in_language("elixir")
-        }
-
-    @cached_property
     def _definers(self) -> dict[str, list[str]]:
         definers = defaultdict(list)
-        for path, modules in self._modules_in.items():
-            for name in dict.fromkeys(found.name for found in modules):
+        for path in self.tree.in_language("elixir"):
+            definitions = self.tree.facts.definitions(path)
+            for name in dict.fromkeys(found.name for found in definitions if found.kind in _MODULE_KINDS):
                 definers[name].append(path)
         return definers

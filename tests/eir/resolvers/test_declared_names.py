@@ -214,6 +214,8 @@ ELIXIR = {
         ),
         ("alias App, as: A\nrequire A.Repo", ["lib/repo.ex"]),
         ("alias Other.App\nApp.Repo.all()", []),
+        ("def f do\n alias Other.App\nend\nApp.Repo.all()", ["lib/repo.ex"]),
+        pytest.param("alias App.Repo\n" + "alias Repo\n" * 1100, ["lib/repo.ex"], id="a long chain"),
         ("defmodule A do\n alias Other.App\nend\ndefmodule B do\n App.Repo.all()\nend", ["lib/repo.ex"]),
         ("defmodule A do\n defmodule App do\n end\n App.Repo.all()\nend", []),
     ],

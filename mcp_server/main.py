@@ -38,17 +38,15 @@ def main(argv: Sequence[str] | None = None) -> int:
     options = parser.parse_args(argv)
     try:
         if not options.time_limit > 0:
-            raise ScopedMemoryError("--time-limit must be a positive number of seconds.")
+            raise ScopedMemoryError("--time-limit must be more than 0 seconds.")
         workspace = Workspace(resolve_home(options.home), roots=options.root, time_limit=options.time_limit)
     except ScopedMemoryError as error:
         print(json.dumps({"error": str(error)}), file=sys.stderr)
         return 2
 
-    import anyio
-
     from mcp_server.server import build_server
     from mcp_server.transport import serve
 
     tools = select_tools(options.tools, read_only=options.read_only)
-    anyio.run(serve, build_server(workspace, tools, instructions(options.tools)))
+    serve(build_server(workspace, tools, instructions(options.tools)))
     return 0

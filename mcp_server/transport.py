@@ -1,5 +1,8 @@
 """Standard input and output, with a moment to finish after the client's last message."""
 
+import os
+import signal
+import threading
 from typing import Any
 
 import anyio
@@ -10,9 +13,23 @@ from mcp.shared.message import SessionMessage
 
 # The SDK drops every open request when input ends, which would leave `... | scoped-memory-mcp` unanswered.
 _GRACE_SECONDS = 2
+# For a cancelled call to notice. Every write is a transaction, so one that does not may be cut off.
+_EXIT_SECONDS = 1.5
 
 
-async def serve(server: Server[Any]) -> None:
+def serve(server: Server[Any]) -> None:
+    """Returns when the client has gone, and sees to it that the process then ends."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    try:
+        anyio.run(_converse, server)
+    except* BrokenPipeError:
+        pass
+    last_resort = threading.Timer(_EXIT_SECONDS, os._exit, [0])
+    last_resort.daemon = True
+    last_resort.start()
+
+
+async def _converse(server: Server[Any]) -> None:
     unanswered: set[object] = set()
     to_server, server_input = anyio.create_memory_object_stream[SessionMessage | Exception]()
     server_output, from_server = anyio.create_memory_object_stream[SessionMessage]()

@@ -9,6 +9,7 @@ from extractors.dialects.javascript_modules import (
     DEFAULT,
     EXPORTS,
     FUNCTIONS,
+    MAX_LAYERS,
     field_text,
     imports_of,
     loaded_module,
@@ -239,7 +240,10 @@ def _assigned(found: Found, value: Node | None) -> Found | None:
 
 def _whole_chain(node: Node) -> Node:
     """In `a.x = a.y = function () {}` both names are definitions, and neither is inside the other."""
-    while (outer := node.parent) and outer.type in ("assignment_expression", "variable_declarator"):
+    for _ in range(MAX_LAYERS):
+        outer = node.parent
+        if outer is None or outer.type not in ("assignment_expression", "variable_declarator"):
+            break
         node = outer
     return node
 

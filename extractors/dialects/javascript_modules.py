@@ -11,6 +11,8 @@ from extractors.parsing import line_of, text_of
 DEFAULT = "default"
 EXPORTS = ("exports", "module.exports")
 FUNCTIONS = frozenset({"arrow_function", "function_expression", "generator_function"})
+# Each link of a chain of assignments looks along it, which would take cubic time without a limit.
+MAX_LAYERS = 16
 
 # They leave the value inside them what it is.
 _TRANSPARENT = frozenset(
@@ -38,7 +40,7 @@ def name_of(node: Node | None) -> str:
 
 def unwrapped(value: Node, *, any_call: bool = False) -> Node:
     """What stands inside brackets, casts, chained assignments and wrapping calls."""
-    while True:
+    for _ in range(MAX_LAYERS):
         inner, kind = None, value.type
         if kind in _TRANSPARENT:
             inner = _first_operand(value)
@@ -47,8 +49,9 @@ def unwrapped(value: Node, *, any_call: bool = False) -> Node:
         elif kind == "call_expression" and (any_call or _WRAPPERS.fullmatch(field_text(value, "function"))):
             inner = _first_operand(value.child_by_field_name("arguments"))
         if inner is None:
-            return value
+            break
         value = inner
+    return value
 
 
 def _first_operand(node: Node | None) -> Node | None:

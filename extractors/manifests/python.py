@@ -83,7 +83,7 @@ def setup_cfg(text: str) -> Manifest:
 
     if text.count("\n") > _MAX_INI_LINES:
         raise MalformedError(f"longer than {_MAX_INI_LINES} lines")
-    parser = configparser.RawConfigParser(strict=False)
+    parser = configparser.RawConfigParser(strict=False, inline_comment_prefixes=["#"])
     try:
         parser.read_string(text)
     except configparser.Error:
@@ -118,7 +118,7 @@ def setup_cfg(text: str) -> Manifest:
 
 
 def _assignments(value: str) -> dict[str, str]:
-    pairs = (line.partition("#")[0].partition("=") for line in value.split("\n"))
+    pairs = (line.partition("=") for line in value.split("\n"))
     return {name.strip(): target.strip() for name, sign, target in pairs if sign}
 
 

@@ -18,7 +18,7 @@ shop = "shop.cli:main"
 """
 SETUP_CFG = """
 [metadata]
-name = shop
+name = shop  # as published
 description = 100% Python
 [options]
 package_dir =

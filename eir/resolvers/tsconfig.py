@@ -53,18 +53,15 @@ class Configs:
 
     def of(self, importer: str) -> list[Config]:
         """The nearest configuration and, unless that includes the file, the nearest one that does."""
-        found: list[Config] = []
+        nearer: list[Config] = []
         for folder in folders_above(importer):
-            for config in self._among([join(folder, name) for name in _CONFIG_NAMES]):
+            configs = list(self._among([join(folder, name) for name in _CONFIG_NAMES]))
+            for config in configs:
                 for candidate in (config, *self._among(config.references)):
                     if candidate.covers(importer):
-                        return (
-                            [candidate]
-                            if folder == folder_of((found or [config])[0].path)
-                            else [*found, candidate]
-                        )
-                found = found or [config]
-        return found
+                        return [*nearer, candidate]
+            nearer = nearer or configs[:1]
+        return nearer
 
     def directly_in(self, folder: str) -> Iterator[Config]:
         prefix = join(folder, "tsconfig")

@@ -66,8 +66,19 @@ def test_a_similar_name_is_no_edge(importer, source, others):
     assert targets(importer, source, others) == []
 
 
-def test_a_declared_dependency_is_not_the_file_beside_the_importer():
-    assert targets("app/views.py", "import redis", "app/redis.py", {"requirements.txt": "Redis"}) == []
+@pytest.mark.parametrize(
+    ("manifest", "others"), [("requirements/base.txt", ""), ("app/requirements.txt", "app/__init__.py")]
+)
+def test_a_declared_dependency_is_not_the_file_beside_the_importer(manifest, others):
+    assert targets("app/views.py", "import redis", f"app/redis.py {others}", {manifest: "Redis"}) == []
+
+
+def test_a_namespace_package_may_span_projects():
+    manifests = {f"{name}/pyproject.toml": f'[project]\nname = "acme-{name}"' for name in ("pay", "tax")}
+    paths = "pay/src/acme/pay/__init__.py tax/src/acme/tax/__init__.py"
+    assert targets("pay/src/acme/pay/fx.py", "import acme.tax", paths, manifests) == [
+        "tax/src/acme/tax/__init__.py"
+    ]
 
 
 @pytest.mark.parametrize(

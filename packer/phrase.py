@@ -39,7 +39,7 @@ def find_phrase(view: View, request: Request, phrase: str) -> list[Occurrences]:
         path = view.paths[file]
         data = read_file(view.root, path, view.snapshot.limits.max_file_bytes).data
         # Most files can be ruled out without decoding them.
-        if needle not in data and (data.isascii() or needle.isascii()) and b"\0" not in data[:4]:
+        if needle not in data and (data.isascii() or needle.isascii()) and b"\0" not in data:
             continue
         if lines := _lines_with(readable_text(decode(data), language_of(path)), phrase):
             found.append(Occurrences(file, lines))

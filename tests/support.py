@@ -1,11 +1,16 @@
 """Real folders and Git repositories for tests."""
 
 import gzip
+import io
 import json
 import os
+import sqlite3
 import subprocess
+import sys
 import time
+import zlib
 from base64 import b64decode
+from contextlib import closing
 from functools import cache
 from importlib.resources import files as package_files
 from pathlib import Path
@@ -15,6 +20,7 @@ from unittest.mock import patch
 from eir.resolvers.base import Tree
 from extractors.extract import extract
 from extractors.languages import reader_of
+from scoped_memory import CodeIndex
 
 CHECKOUT = Path(__file__).parent.parent
 FIXTURES = CHECKOUT / "fixtures"
@@ -134,3 +140,49 @@ def wait_until(condition, seconds=60):
         assert time.monotonic() < deadline, "the condition never came true"
         time.sleep(0.02)
     return result
+
+
+def run_cli(*arguments, prelude="", **options):
+    """Runs the command line in a process of its own, after the Python code in `prelude`."""
+    done = subprocess.run(
+        cli_command(*arguments, prelude=prelude), capture_output=True, timeout=120, **options
+    )
+    return Outcome(done.returncode, done.stdout.decode(), done.stderr.decode())
+
+
+def cli_command(*arguments, prelude=""):
+    start = f"import sys; sys.path.insert(0, {str(FIXTURES.parent)!r})\n{prelude}\n"
+    start += "from scoped_memory.cli.main import main; sys.exit(main())"
+    return [sys.executable, "-P", "-c", start, *map(str, arguments)]
+
+
+def exported(root, home=None, **options):
+    output = io.BytesIO()
+    CodeIndex(home).export(root, output, **options)
+    return json.loads(output.getvalue())
+
+
+def indexed_paths(root, home=None):
+    return [node["p"] for node in exported(root, home)["files"]]
+
+
+def ask(root, query, home=None, **options):
+    return json.loads(CodeIndex(home).context(root, query, **options))
+
+
+def paths_in(packet):
+    return [row[0] for row in packet["f"]]
+
+
+def stored_bytes(home):
+    """Everything that the home holds, with compressed facts unpacked."""
+    found = [path.read_bytes() for path in Path(home).rglob("*") if path.is_file() and not path.is_symlink()]
+    for index in Path(home).glob("indexes/*.sqlite3"):
+        with closing(sqlite3.connect(index)) as db:
+            found += [
+                zlib.decompress(blob)
+                for row in db.execute("SELECT definitions, refs FROM facts")
+                for blob in row
+                if blob
+            ]
+    return b"\n".join(found)

@@ -1,0 +1,172 @@
+import os
+import signal
+import sqlite3
+import subprocess
+import time
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+import eir.pool
+import eir.postings
+from eir.lock import writer_lock
+from scoped_memory import CodeIndex, Control, ScopedMemoryError
+from tests.support import ask, cli_command, exported, indexed_paths, make_repo, paths_in, run_cli, write
+
+posix = pytest.mark.skipif(os.name != "posix", reason="needs signals or resource limits")
+MANY = {f"notes/{number:03}.txt": f"shared word{number}\n" for number in range(600)}
+
+# Makes the real worker process misbehave on one content.
+TRAP = """
+import sys; sys.path += sys.argv[1:]
+import os, time, extractors.extract as module
+real = module.extract
+module.extract = lambda data, reader: {} if data == b"trap" else real(data, reader)
+from eir.worker import serve; serve()
+"""
+# Sends a signal to the command itself once most of the files are stored.
+SIGNAL_MIDWAY = """
+import os, eir.reading, eir.control
+eir.reading._COMMIT_SECONDS = 0
+eir.control.Clock.report = lambda self, done, total: done == 400 and os.kill(os.getpid(), {})
+"""
+
+
+@pytest.mark.parametrize(
+    ("fault", "reason"), [("os.abort()", "parser_crash"), ("time.sleep(99)", "parser_timeout")]
+)
+def test_a_worker_that_dies_or_stalls_costs_one_file_until_the_next_ingest(
+    tmp_path, cli, monkeypatch, fault, reason
+):
+    root = make_repo(tmp_path, {"a.txt": "a", "b.txt": "trap", "c.txt": "c"})
+    with monkeypatch.context() as patch:
+        patch.setattr(eir.pool, "_BOOTSTRAP", TRAP.format(fault))
+        patch.setattr(eir.pool, "PARSE_SECONDS", 1.5)
+        assert cli("ingest", root).json["skipped"] == [["b.txt", reason]]
+        assert indexed_paths(root) == ["a.txt", "c.txt"]
+    assert cli("ingest", root).json["stats"]["files"] == 3
+
+
+def test_files_that_trouble_a_grammar_never_stop_the_ingest(tmp_path, cli):
+    files = {
+        "deep.py": f"x = {'(' * 3000}1{')' * 3000}\ndef after(): pass\n",
+        "indented.py": "".join(f"{' ' * level}if x:\n" for level in range(700)) + " " * 700 + "pass\n",
+        "broken.py": "def good(): pass\ndef bad(:\n",
+    }
+    result = cli("ingest", make_repo(tmp_path, files)).json
+    reported = dict(result["skipped"] + result["partly_parsed"])
+    assert reported["broken.py"] == "syntax error"
+    assert "indented.py" in reported
+    assert ask(tmp_path, "after")["f"][0][2][0][:3] == ["after", "f", 2]
+    assert ask(tmp_path, "good")["f"][0][:2] == ["broken.py", "!"]
+
+
+@posix
+@pytest.mark.parametrize("sent", [signal.SIGINT, 9])
+def test_an_interrupted_ingest_keeps_what_it_parsed(tmp_path, cli, sent):
+    root = make_repo(tmp_path / "root", MANY)
+    stopped = run_cli("ingest", root, prelude=SIGNAL_MIDWAY.format(int(sent)))
+    assert stopped.status == (130 if sent == signal.SIGINT else -9)
+    assert "Traceback" not in stopped.err
+    assert cli("ingest", root).json["parsed"] == 201
+    assert exported(root) == exported(root, tmp_path / "fresh")
+
+
+def truncate(path):
+    os.truncate(path, path.stat().st_size // 2)
+
+
+def overwrite_cell(statement):
+    def damage(path):
+        with closing(sqlite3.connect(path)) as db, db:
+            db.execute(statement)
+
+    return damage
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        truncate,
+        lambda path: path.write_bytes(b""),
+        lambda path: path.write_bytes(b"not a database" * 999),
+        overwrite_cell("UPDATE parts SET data = x'00' WHERE name = 'files'"),
+        overwrite_cell("UPDATE facts SET definitions = x'00'"),
+        overwrite_cell("UPDATE buckets SET data = x'00'"),
+        overwrite_cell("DELETE FROM facts"),
+    ],
+)
+def test_a_damaged_index_is_rebuilt_and_memories_stay(tmp_path, cli, monkeypatch, damage):
+    monkeypatch.setattr(eir.postings, "_MAX_LOOSE", 0)
+    root = make_repo(tmp_path, {"a.py": "def refund(): pass\n"})
+    cli("remember", "project", "port", "It listens on 7001.", "--project-root", root)
+    before = ask(root, "refund")
+    damage(Path(cli("ingest", root).json["index"]))
+    assert ask(root, "refund") == before
+    assert "7001" in cli("recall", root).json["context"]
+
+
+@posix
+def test_a_full_disk_is_named_and_the_next_ingest_recovers(tmp_path, cli):
+    root = make_repo(tmp_path / "root", MANY)
+    cli("init", root)
+    full = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (120_000, 120_000))"
+    assert "has room" in run_cli("ingest", root, prelude=full).error
+    assert exported(root) == exported(root, tmp_path / "fresh")
+
+
+def test_when_time_runs_out_unchecked_files_are_left_out_with_a_warning(tmp_path):
+    root = make_repo(tmp_path, {"a.txt": "alpha", "b.txt": "alpha beta"})
+    hurried = Control(time_limit=0)
+    assert ask(root, "alpha", control=hurried)["w"][0] == [
+        "incomplete",
+        "2 files are not indexed yet; ask again",
+    ]
+    assert not CodeIndex().ingest(root, control=hurried)["complete"]
+    assert "w" not in ask(root, "alpha")
+
+
+def test_a_reader_that_cannot_wait_for_the_writer_shows_nothing_stale(tmp_path, cli):
+    root = make_repo(tmp_path, {"a.txt": "alpha", "b.txt": "alpha beta"})
+    time.sleep(0.06)
+    lock = Path(cli("ingest", root).json["index"]).with_suffix(".lock")
+    write(root, {"b.txt": "gamma"})
+    with writer_lock(lock, lambda: True):
+        packet = ask(root, "alpha", control=Control(time_limit=0.1))
+    assert (paths_in(packet), packet["w"][0][0]) == (["a.txt"], "incomplete")
+    assert paths_in(ask(root, "gamma")) == ["b.txt"]
+
+
+def test_a_cancelled_ingest_stops_with_a_clear_error(tmp_path):
+    with pytest.raises(ScopedMemoryError, match="cancelled"):
+        CodeIndex().ingest(make_repo(tmp_path, {"a.txt": "a"}), control=Control(cancelled=lambda: True))
+
+
+RACER = """
+import json, os, sys
+from scoped_memory import CodeIndex
+root, name = sys.argv[1:]
+index = CodeIndex()
+for step in range(100):
+    word = f"{name}{chr(97 + step % 4) * 3}"
+    with open(f"{root}/{name}.txt", "w") as file:
+        file.write(word)
+    if name == "third" and step % 5 == 0:
+        index.ingest(root)
+    packet = json.loads(index.context(root, word))
+    assert [row[0] for row in packet["f"]] == [f"{name}.txt"] and "w" not in packet, packet
+sys.exit()
+"""
+
+
+def test_three_processes_edit_query_and_ingest_together(tmp_path, cli):
+    names = ("first", "second", "third")
+    root = make_repo(tmp_path / "root", {f"{name}.txt": "" for name in names})
+    racers = [
+        subprocess.Popen(cli_command(root, name, prelude=RACER), stderr=subprocess.PIPE) for name in names
+    ]
+    assert [(racer.communicate(timeout=200)[1], racer.returncode) for racer in racers] == [(b"", 0)] * 3
+    index = Path(cli("ingest", root).json["index"])
+    assert sum(path.stat().st_size for path in index.parent.iterdir()) < 1_000_000
+    assert exported(root) == exported(root, tmp_path / "fresh")

@@ -48,7 +48,7 @@ class Bundles:
         self.problems: list[str] = []
         self._files: list[IO[bytes]] = []
         self._places: dict[tuple[bytes, str], _Place] = {}
-        for path in map(os.fspath, paths):
+        for path in [os.fspath(one) for one in paths]:
             try:
                 if not os.path.isfile(path):
                     raise ValueError("there is no such file")

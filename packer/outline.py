@@ -43,16 +43,14 @@ def fill_outline(packet: Packet, request: Request, file: int) -> None:
         "importers": [(one, "imp", file) for one in importers],
     }
     packet.expect("definitions", len(definitions))
-    for tally, found in edges.items():
-        packet.expect(tally, len(found))
+    for tally, neighbours in edges.items():
+        packet.expect(tally, len(neighbours))
     packet.add_file(file)
     add_manifest(packet, file)
 
-    floor = packet.room * (1 - _OUTLINE_SHARE)
-    costs = (packet.cost(found[:4]) for found in by_value)
-    room, chosen = packet.room - floor, set()
-    for found, cost in zip(by_value, costs, strict=True):
-        if (room := room - cost) < 0:
+    room, chosen = packet.room * _OUTLINE_SHARE, set()
+    for found in by_value:
+        if (room := room - packet.cost(found[:4])) < 0:
             break
         chosen.add(found)
     for found in definitions:

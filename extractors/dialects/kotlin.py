@@ -21,8 +21,8 @@ _WRAPPED_CONSTRUCTOR = re.compile(
 )
 # It takes the body after `: A by b` for a lambda passed to b.
 _DELEGATE = re.compile(rb"(?m)((?:\bclass |\bobject\b|^\) ?:).{0,300}?) by [\w.]++(?:\(.{0,200}\))?(?= \{$)")
-# It knows neither `$$"…"` nor `actual` in a primary constructor.
-_UNKNOWN_SYNTAX = re.compile(rb'\$\$(?=")|actual (?<![\w.]actual )(?=va[lr] |constructor)')
+# It doesn't know `$$"…"`, `actual` in a primary constructor, or a comma at the end of a `when` condition.
+_UNKNOWN_SYNTAX = re.compile(rb'\$\$(?=")|actual (?<![\w.]actual )(?=va[lr] |constructor)|,(?=\s*+->)')
 
 
 class Kotlin(Dialect):

@@ -17,12 +17,17 @@ _MEMBER_HOLDERS = (
 _CLAUSE = re.compile(r"([^,{]+)(?:\{([^}]*)\})?")
 _RENAME = re.compile(r"=>|\sas\s")
 _WILDCARD = re.compile(r"[_*]|given\b.*")
+# The grammar rejects a trailing comma after some kinds of argument.
+_TRAILING_COMMA = re.compile(rb",(?=[ \t]*+\n\s*+[)\]}])")
 _TITLE = re.compile(r'"+([^"]+)"')
 
 
 class Scala(Dialect):
     grammar = "scala"
     decorations = frozenset({"annotation"})
+
+    def prepare(self, source: bytes) -> bytes:
+        return _TRAILING_COMMA.sub(b"", source)
 
     def parse(self, source: bytes) -> Syntax:
         syntax = super().parse(source)

@@ -33,6 +33,7 @@ def test_a_property_leaves_the_comment_to_its_class_and_the_annotation_to_its_ne
     [
         ("@Retention(RUNTIME) annotation class A\n\nfun f() {}\n", ["A", "f"]),
         ("class A\n/** Doc */\nprivate constructor(b: B) {\n  fun f() {}\n}\n", ["A", "A.f"]),
+        ("fun f() = when (a) {\n  1,\n  2,\n  -> b\n}\n", ["f"]),
         ("actual class A actual constructor(actual val b: B)\n", ["A", "A.b"]),
         ("class A(b: B) : B by b {\n  val c: C by lazy {\n    val d = 1\n  }\n}\n", ["A", "A.c"]),
         ("class A {\n  companion object B {\n    fun f() {}\n  }\n}\n", ["A", "A.B", "A.B.f"]),
@@ -55,6 +56,11 @@ def test_kotlin_that_the_grammar_misreads_is_extracted_whole(source, names):
 def test_what_an_anonymous_object_extends_is_no_supertype_of_the_class_around_it(path, source):
     (kind,) = [use.kind for use in facts_of(path, source).references if use.name == "B"]
     assert kind != "base"
+
+
+def test_scala_arguments_may_end_in_a_comma():
+    facts = facts_of("A.scala", "object A {\n  f(\n    t => if (t) a else b,\n  )\n  def g = 1\n}\n")
+    assert ([found.name for found in facts.definitions], facts.partial) == (["A", "A.g"], False)
 
 
 def test_a_bare_ruby_name_is_a_call_unless_it_is_a_variable():

@@ -158,7 +158,8 @@ class Dialect:
             node = captures[role][0]
             if role in _USE_STRENGTH:
                 if earlier := uses.get(node.start_byte):
-                    role = max(role, earlier[0], key=_USE_STRENGTH.__getitem__)
+                    if _USE_STRENGTH[earlier[0]] > _USE_STRENGTH[role]:
+                        role, node, _ = earlier
                     captures = captures if "receiver" in captures else earlier[2]
                 uses[node.start_byte] = (role, node, captures)
             elif role == "local":

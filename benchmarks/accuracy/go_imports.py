@@ -10,12 +10,13 @@ import argparse
 import json
 import os
 import subprocess
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from benchmarks.accuracy.checkout import commit_of, import_edges, report, tree_of_checkout
-from eir.resolvers.base import folder_of, join
+from eir.resolvers.base import folder_of
 from eir.resolvers.go import GoResolver
 
 PLATFORMS = ("linux", "darwin", "windows", "freebsd")
@@ -28,15 +29,34 @@ GROUPS = {
 }
 
 
-def go_list(module: Path, platform: str) -> Iterator[dict[str, Any]]:
-    """The module's packages and all that they import. Nothing is downloaded."""
+Package = dict[str, Any]
+
+
+def go_list(module: Path, platform: str, patterns: Iterable[str]) -> list[Package]:
+    """Nothing is downloaded: a package from elsewhere is listed without a folder."""
     settings = {"GOOS": platform, "GOPROXY": "off", "GOTOOLCHAIN": "local", "CGO_ENABLED": "1"}
-    fields = ",".join(["Dir", "ImportPath", "DepOnly", *GROUPS, *GROUPS.values()])
-    command = ["go", "list", "-e", "-deps", f"-json={fields}", "./..."]
+    fields = ",".join(["Dir", "ImportPath", *GROUPS, *GROUPS.values()])
+    command = ["go", "list", "-e", f"-json={fields}", *patterns]
     done = subprocess.run(command, cwd=module, env=os.environ | settings, capture_output=True, text=True)
     if done.returncode:
         raise SystemExit(f"go list failed in {module}: {done.stderr}")
-    yield from json.loads("[" + done.stdout.replace("}\n{", "},{") + "]")
+    return list(json.loads("[" + done.stdout.replace("}\n{", "},{") + "]"))
+
+
+def edges_of(root: Path, module: str, group_of: dict[str, str]) -> set[tuple[str, str]]:
+    """What `go list` says of one module. Notes in `group_of` which importer each file is part of."""
+    imports, files = set(), defaultdict(set)
+    for platform in PLATFORMS:
+        for package in go_list(root / module, platform, ["./..."]):
+            for files_key, imports_key in GROUPS.items():
+                group = f"{package['ImportPath']} {imports_key}"
+                group_of |= dict.fromkeys(_files(root, package, files_key), group)
+                imports |= {(group, name) for name in package.get(imports_key, ())}
+    for platform in PLATFORMS:
+        for package in go_list(root / module, platform, {name for _, name in imports}):
+            if Path(package.get("Dir", "")).is_relative_to(root):
+                files[package["ImportPath"]].update(_files(root, package, "GoFiles", "CgoFiles"))
+    return {(group, path) for group, name in imports for path in files[name]}
 
 
 def main() -> None:
@@ -49,26 +69,16 @@ def main() -> None:
     theirs: set[tuple[str, str]] = set()
     group_of: dict[str, str] = {}
     for module in map(folder_of, tree.named("go.mod")):
-        for platform in PLATFORMS:
-            listed = go_list(root / module, platform)
-            own = {
-                item["ImportPath"]: item for item in listed if Path(item.get("Dir", "")).is_relative_to(root)
-            }
-            for package in own.values():
-                for files, imports in GROUPS.items():
-                    group = f"{package['ImportPath']} {imports}"
-                    group_of |= dict.fromkeys(_files(root, package, files), group)
-                    for imported in filter(None, map(own.get, package.get(imports, ()))):
-                        theirs |= {(group, path) for path in _files(root, imported, "GoFiles", "CgoFiles")}
+        theirs |= edges_of(root, module, group_of)
     edges = import_edges(GoResolver(tree), (path for path in group_of if path in tree))
     ours = {(group_of[importer], target) for importer, target in edges if target in group_of}
     print(f"{root.name} at {commit_of(root)}, {len(group_of)} of {len(tree.in_language('go'))} files built")
     report(ours, theirs, differences=arguments.differences)
 
 
-def _files(root: Path, package: dict[str, Any], *keys: str) -> list[str]:
-    folder = Path(package["Dir"]).relative_to(root).as_posix()
-    return [join("", folder, name) for key in keys for name in package.get(key, ())]
+def _files(root: Path, package: Package, *keys: str) -> list[str]:
+    paths = (Path(package["Dir"], name) for key in keys for name in package.get(key, ()))
+    return [path.relative_to(root).as_posix() for path in paths]
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """`#include`: beside the including file, then in the include roots that the layout implies."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache, cached_property
+from functools import cache
 
 from eir.resolvers.base import Binding, Resolver, Tree, folder_of, folders_above, join
 from extractors.facts import Import
@@ -23,6 +23,7 @@ class IncludeResolver(Resolver):
         super().__init__(tree)
         self._search = cache(self._search_roots)
         self._roots = cache(self._roots_above)
+        self._public_header = cache(self._find_public_header)
         self._included = cache(self._included_by)
 
     def resolve(self, importer: str, imported: Import) -> Sequence[Binding]:
@@ -63,11 +64,10 @@ class IncludeResolver(Resolver):
         looks_local = quoted or ("/" in name and not name.startswith(_PLATFORM_FOLDERS))
         is_relative = "./" in name
         for root in self._roots(folder, looks_local and not is_relative):
-            path = join(root, name) if is_relative else root + name
+            path = join("", root, name) if is_relative else root + name
             if path in self.tree:
                 return (Binding(path),)
-        public = self._public_headers.get(name) if looks_local else None
-        return (Binding(public),) if public else ()
+        return self._public_header(name) if looks_local else ()
 
     def _roots_above(self, folder: str, with_sources: bool) -> list[str]:
         """Prefixes to try, nearest first."""
@@ -79,11 +79,7 @@ class IncludeResolver(Resolver):
             roots += [root for name in names if self.tree.under(root := join(above, name))]
         return [f"{root}/" if root else "" for root in dict.fromkeys(roots)]
 
-    @cached_property
-    def _public_headers(self) -> dict[str, str]:
-        """Files by their path below a folder named `include`; empty where several libraries offer one."""
-        headers: dict[str, str] = {}
-        for path in self.tree.paths:
-            if "include/" in path and (name := f"/{path}".rpartition("/include/"))[1]:
-                headers[name[2]] = "" if name[2] in headers else path
-        return headers
+    def _find_public_header(self, name: str) -> Sequence[Binding]:
+        """One in another library's `include` folder, if the name can mean no other file of the project."""
+        paths = [path for path in self.tree.named(name.rpartition("/")[2]) if path.endswith(f"/{name}")]
+        return (Binding(paths[0]),) if len(paths) == 1 and paths[0].endswith(f"/include/{name}") else ()

@@ -29,7 +29,7 @@ class RustResolver(Resolver):
 
     def resolve(self, importer: str, imported: Import) -> list[Binding]:
         scope = self._modules.at(importer, imported.line)
-        found = []
+        found: list[Binding] = []
         for module in self._source(scope, imported):
             for name, local in imported.names:
                 if name == EVERYTHING:
@@ -40,7 +40,7 @@ class RustResolver(Resolver):
                 if not items:
                     # A macro may have made it, or the module passes it on from outside the project.
                     found.append(Binding(module.path, local, module.child(name).name))
-                elif all(item.name and item.path != module.path for item in items):
+                elif any(item.name and item.path != module.path for item in items):
                     found.append(Binding(module.path))
         return [binding for binding in dict.fromkeys(found) if binding.path != importer]
 

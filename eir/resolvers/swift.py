@@ -46,7 +46,8 @@ class SwiftResolver(Resolver):
     def _bind(self, module: Module, names: list[str]) -> list[Binding]:
         """A name that several files declare is private to each, or overloaded: no edge is certain."""
         declared = self._declared(module)
-        return [Binding(*declared[name], name, name) for name in names if len(declared.get(name, ())) == 1]
+        unique = (name for name in names if len(declared.get(name, ())) == 1)
+        return [Binding(path, name, name) for name in unique for path in declared[name]]
 
     def _free_names(self, path: str) -> list[str]:
         names = {

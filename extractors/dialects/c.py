@@ -18,12 +18,13 @@ _KEYWORDS = frozenset(("if", "else", "for", "while", "switch", "do", "return", "
 # A name without a value is an include guard or a switch.
 _MACRO = re.compile(rb"(\w{1,200}+)(?:(\([^)]*+\))|(?=[ \t\\]++(?!/[/*])[^ \t]))")
 _HEADER = re.compile(rb'[<"]([^>"\n]{1,300})[>"]')
-_CALL_IN_MACRO = re.compile(rb"(\.|->|#)?[ \t]*+\b([A-Za-z_]\w*+)\(")
+_CALL_IN_MACRO = re.compile(rb"(?:(\.|->|#)[ \t]*+)?\b([A-Za-z_]\w*+)\(")
 _TEST_MACRO = re.compile(r"(?:\w+_)?(?:TEST|SCENARIO)(?:_\w+)?")
 _TEMPLATE_ARGUMENTS = re.compile(r"<[^<>]*>")
 _OPERATOR = re.compile(r"\boperator\b")
 _CPP_ONLY = re.compile(
-    rb"\n[ \t]*+(?:(?:inline )?namespace\b[\w :]*+\s*\{|template ?<|class \w[\w ]*+\s*[:{;]|using [\w:]++[ ;]"
+    rb"\n[ \t]*+(?:(?:inline )?namespace\b[\w :]*+\s*\{|template ?<"
+    rb"|class\s++\w++\s*+[\w:{;(]|using [\w:]++[ ;]"
     rb"|(?:public|private|protected):|#include <[a-z_]++>|[\w \t]*+::\w|(?:virtual|constexpr) |enum class "
     rb"|struct \w++ ?: ?\w)"
 )
@@ -133,7 +134,9 @@ class Cpp(C):
         return super().define(node, kind, captures)
 
     def receiver(self, written: str) -> str:
-        return SELF if written in ("this", "(*this)") else Dialect.receiver(self, _plain(written))
+        if written in ("this", "(*this)"):
+            return SELF
+        return UNKNOWN if "->" in written else Dialect.receiver(self, _plain(written))
 
     def parse(self, source: bytes) -> Syntax:
         syntax = super().parse(source)

@@ -1,17 +1,17 @@
-"""The preprocessor's lines in C and C++. The grammars know them in only some places, so they never see them."""
+"""The preprocessor's lines, taken out before parsing: the C and C++ grammars allow them in too few places."""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 _DIRECTIVE = re.compile(
-    rb"\n[ \t]*+#[ \t]*+(\w*+)[ \t]*+((?:[^\n\\/\"]++|\\\n?|/\*(?s:.*?)(?:\*/|\Z)|//.*|/|\"(?:\\.|[^\"\\\n])*+\"?)*+)"
+    rb"\n[ \t]*+#[ \t]*+(\w*+)[ \t]*+"
+    rb"((?:[^\n\\/\"]++|\\\n?|/\*(?s:.*?)(?:\*/|\Z)|//.*|/|\"(?:\\.|[^\"\\\n])*+\"?)*+)"
 )
 _NEVER = re.compile(rb"0\s*(?:/[/*].*)?")
-_LITERAL_OR_COMMENT = (
+NOT_CODE = re.compile(
     rb"""//.*|/\*(?s:.*?)(?:\*/|\Z)|R"(\w*)\((?s:.*?)(?:\)\1"|\Z)|"(?:\\.|[^"\\\n])*+"?|'(?:\\.|[^'\\\n])'"""
 )
-NOT_CODE = re.compile(_LITERAL_OR_COMMENT)
 _CONDITIONALS = frozenset((b"if", b"ifdef", b"ifndef"))
 _ALTERNATIVES = frozenset((b"else", b"elif", b"elifdef", b"elifndef"))
 # Enough to tell a branch that holds half a statement; anything longer holds whole ones.
@@ -35,8 +35,11 @@ class _Branch(NamedTuple):
 
 
 def split_directives(source: bytes) -> tuple[bytes, list[Directive]]:
-    """The code with every line in its place, and the directives. All branches of an `#if` are kept,
-    unless they are rival parts of one construct, such as two heads for a function: then the first is."""
+    """The code with every line in its place, and the directives.
+
+    All branches of an `#if` are kept, but of rival parts of one construct, such as two heads for
+    a function, only the first.
+    """
     source = b"\n" + source
     pieces: list[bytes] = []
     directives = []
@@ -88,6 +91,6 @@ def _is_fragment(pieces: list[bytes], start: int) -> bool:
         return False
     code = NOT_CODE.sub(b"", b"".join(pieces[start:])).rstrip()
     balanced = code.count(b"{") == code.count(b"}") and code.count(b"(") == code.count(b")")
-    # A last line that starts in the first column and is in capitals is a macro that stands for a declaration.
+    # A macro call in the first column stands for a whole declaration.
     ends = code[-1:] in b";}" or re.fullmatch(rb"[A-Z_0-9]+\(.*\)", code.rpartition(b"\n")[2])
     return not (balanced and ends)

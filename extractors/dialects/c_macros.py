@@ -28,14 +28,14 @@ _DECLARATION_HEAD = re.compile(
     % _WORD_AND_GAP
 )
 _TRAILING = re.compile(
-    rb"\)((?: const| noexcept| override)*+)((?:\s++(?!__(?:attribute|asm))%s){1,8}+)(?=\s*+(?:[{;]|: |-> |= |override|final))"
-    % _ATTRIBUTE
+    rb"\)((?: const| noexcept| override)*+)((?:\s++(?!__(?:attribute|asm))%s){1,8}+)"
+    rb"(?=\s*+(?:[{;]|: |-> |= |override|final))" % _ATTRIBUTE
 )
 _PROTOTYPE = re.compile(rb"\s*+(?!return|else)[\w:<>]++[ *&]++[\w:<> *&]*\w\([^()=]*+")
 _LOOP = re.compile(rb"\n([ \t]++)(?=\w*?(?:for_?each|FOR_?EACH))(\w++ ?%s)(?=\s*+[{\w])" % _ARGUMENTS)
-_TYPE_HEAD = rb"[ \t]++((?:%s\s++){1,4})(?=(?!final\b)[\w:]++\s*+(?:final\s*+)?(?:\{|:[^:]|<[^;(]{0,200}\{))"
+_TYPE_HEAD = rb"(\s++(?:%s\s++){1,4})(?=(?!final\b)[\w:]++\s*+(?:final\s*+)?(?:\{|:[^:]|<[^;(]{0,200}\{))"
 
-# Pairs of a pattern and what is kept of its match. Its first group, if any, is dropped but for line feeds.
+# Each match is replaced by the text beside its pattern, and the line feeds of its one group.
 _IN_C = [
     (re.compile(pattern), kept)
     for pattern, kept in (
@@ -74,7 +74,8 @@ _IN_CPP = [
         (rb"if (%s )(?=\()" % _MACRO, b"if "),
         # API ~Name(), API explicit Name(…) and API Name(…) : member(…)
         (
-            rb"\n([ \t]*+(?:%s ){1,4}+)(?=~|explicit\b|template ?<|operator |[\w:]++%s(?:\s++noexcept)?\s++: )"
+            rb"\n([ \t]*+(?:%s ){1,4}+)"
+            rb"(?=~|explicit\b|template ?<|operator |[\w:]++%s(?:\s++noexcept)?\s++: )"
             % (_MACRO, _ARGUMENTS),
             b"\n ",
         ),

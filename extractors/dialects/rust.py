@@ -1,6 +1,7 @@
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 from typing import Any
 
 from tree_sitter import Node
@@ -83,6 +84,7 @@ class Rust(Dialect):
         self, uses: dict[int, tuple[str, Node, Captures]], local_names: Any, source: bytes
     ) -> list[Reference]:
         references = []
+        types_in = cache(_types_in)
         for start, (kind, node, captures) in uses.items():
             name, line = text_of(node).removeprefix("r#"), line_of(node)
             receiver = self.receiver(_written(captures["receiver"][0])) if "receiver" in captures else ""
@@ -93,7 +95,7 @@ class Rust(Dialect):
                     references.append(Reference(called, row, "call", on))
             elif not receiver and local_names.binds(name, start):
                 receiver = UNKNOWN
-            if kind == "base" and (declared := _implementer_of(node)):
+            if kind == "base" and (declared := _implementer_of(node, types_in)):
                 # An impl block is no definition, so the trait is recorded where its type is declared.
                 references.append(Reference(name, line_of(declared), kind, receiver))
                 kind = "type"
@@ -113,18 +115,19 @@ def _type_name(node: Node) -> str:
     return "".join(text_of(node).split()).replace("::", ".")
 
 
-def _implementer_of(trait: Node) -> Node | None:
+def _implementer_of(trait: Node, types_in: Callable[[Node | None], dict[str, Node]]) -> Node | None:
     """The declaration of the type in `impl Trait for Type`, if it is in the same module or block."""
     impl = trait.parent
     while impl and impl.type in _INNER_TYPE:
         impl = impl.parent
     if impl is None or impl.type != "impl_item" or (implementer := impl.child_by_field_name("type")) is None:
         return None
-    name, block = _type_name(implementer), impl.parent
-    for item in block.named_children if block else ():
-        if item.type in _TYPE_ITEMS and text_of(item.child_by_field_name("name")) == name:
-            return item
-    return None
+    return types_in(impl.parent).get(_type_name(implementer))
+
+
+def _types_in(block: Node | None) -> dict[str, Node]:
+    items = (item for item in (block.named_children if block else ()) if item.type in _TYPE_ITEMS)
+    return {text_of(item.child_by_field_name("name")): item for item in items}
 
 
 def _attributes_and_comments(node: Node) -> Iterator[Node]:

@@ -15,7 +15,7 @@ _CONDITION = re.compile(rb"\belse\s+if\s+#\[[^]]*]|\bif\s+#\[[^]]*]")
 _INNER_ATTRIBUTE = re.compile(rb"#!\[.*")
 _CALL = re.compile(
     r"""//.*|r(\#*)"(?s:.*?)"\1|"(?:\\(?s:.)|[^"\\])*+"|'(?:\\.|[^'\\])'|\bfn\s+\w+|[$#]\w+"""
-    r"|(?P<on>\bself\s*\.|\.)?\s*+\b(?P<path>(?:\w++::)*+)(?P<name>[^\W\d]\w*+)(?P<opens>!?\()?"
+    r"|(?:(?P<on>\bself\s*+\.|(?<!\.)\.)\s*+)?\b(?P<path>(?:\w++::){0,20}+)(?P<name>[^\W\d]\w*+)(?P<opens>!?\()?"
 )
 _KEYWORDS = frozenset(
     ("as", "else", "fn", "for", "if", "in", "let", "match", "mut", "pub", "return", "while")
@@ -27,9 +27,14 @@ def unwrap_items(source: bytes, parses: Callable[[bytes], bool]) -> bytes:
     if b"! {" not in source and b"!{" not in source:
         return source
     result = bytearray(source)
+    # Where the last macro at each indentation ended. One that opens before there is not laid out as usual.
+    ends: dict[bytes, int] = {}
     for opening in _OPENING.finditer(source):
         indent, start = opening[1] or opening[3] or b"", opening.end()
+        if start < ends.get(indent, 0):
+            continue
         end = source.find(b"\n" + indent + b"}", start)
+        ends[indent] = end if end >= 0 else len(source)
         if end < 0:
             continue
         items = _INNER_ATTRIBUTE.sub(_blank, source[start:end]).replace(b"static ref ", b"static     ")

@@ -19,7 +19,11 @@ class Shell(Dialect):
     """The form of a `source` is `path:` and the file's path, if that is known without running anything."""
 
     grammar = "bash"
-    lead_prefixes = (b"# ", b"##", b"#\t")
+    lead_prefixes = (b"#",)
+
+    def prepare(self, source: bytes) -> bytes:
+        """The interpreter line is no part of a comment."""
+        return re.sub(rb"\A#!.*", b"", source)
 
     def imports(self, node: Node) -> Iterator[Import]:
         if argument := node.child_by_field_name("argument"):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from extractors.facts import MalformedError, Manifest
 from extractors.manifests.documents import present
@@ -23,7 +24,8 @@ Arguments = dict[str, list[str]]
 
 
 def package_swift(text: str) -> Manifest:
-    name, dependencies, local, programs, targets = None, set(), [], set(), {}
+    name, dependencies, local, programs = None, set(), [], set()
+    targets: dict[str, dict[str, Any]] = {}
     for callee, arguments, within in _calls(text):
         first = {label: strings[0] for label, strings in arguments.items()}
         if callee == "Package":

@@ -16,6 +16,7 @@
 (qualified_identifier scope: (_) @receiver name: [(type_identifier) @type (template_type name: (_) @type)])
 (base_class_clause [(type_identifier) @base (template_type name: (_) @base) (qualified_identifier) @base])
 
+(lambda_expression) @closure
 (parameter_declaration declarator: [(identifier) @local (reference_declarator (identifier) @local)])
 (optional_parameter_declaration declarator: [(identifier) @local (reference_declarator (identifier) @local)])
 (init_declarator declarator: [(identifier) @local (reference_declarator (identifier) @local)])

@@ -37,6 +37,7 @@
   (generic_type type: [(type_identifier) @base (qualified_type package: (_) @receiver name: (_) @base)])] .)))
 
 ; A method's receiver is left out: the dialect reads it as `self`.
+(func_literal) @closure
 (_ parameters: (parameter_list (_ name: (identifier) @local)))
 (_ result: (parameter_list (_ name: (identifier) @local)))
 (type_parameter_declaration (identifier) @local)

@@ -29,6 +29,7 @@
 ((navigation_expression target: (simple_identifier) @type) (#match? @type "^[A-Z]"))
 (inheritance_specifier inherits_from: (user_type (type_identifier) @base . (type_arguments)? .))
 
+[(lambda_literal) (computed_property)] @closure
 (parameter (simple_identifier) @local . ":")
 (lambda_parameter (simple_identifier) @local)
 (statements (property_declaration name: (pattern bound_identifier: (_) @local)))

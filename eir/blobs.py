@@ -72,6 +72,12 @@ def unpack_references(blob: bytes) -> list[Reference]:
     return list(map(Reference, *json.loads(zlib.decompress(blob)))) if blob else []
 
 
+def unpack_references_to(blob: bytes, names: Set[str]) -> list[Reference]:
+    columns = json.loads(zlib.decompress(blob)) if blob else [()]
+    places = compress(count(), map(names.__contains__, columns[0]))
+    return [Reference(*[column[at] for column in columns]) for at in places]
+
+
 def unpack_terms(blob: bytes) -> tuple["array[int]", bytes]:
     """The term IDs, and how often each occurs."""
     split = len(blob) // 5 * 4

@@ -21,9 +21,11 @@ def link(store: Store, files: Files, old: Snapshot | None) -> Links:
         ]
         return _assemble(files, imports)
 
+    pairs = zip(numbers(files.contents), numbers(old.files.contents), strict=True)
+    edited = [file for file, (now, before) in enumerate(pairs) if now != before]
     relinked = {
         file: sorted(files.position(target) or 0 for target in resolvers.imported_files(files.paths[file]))
-        for file in _affected(files, old.files, facts, StoredFacts(store, old.files), resolvers)
+        for file in affected_files(files.paths, edited, facts, StoredFacts(store, old.files), resolvers)
     }
     same_targets = all(
         targets == list(list_at(old.links.imports, file)) for file, targets in relinked.items()
@@ -33,25 +35,25 @@ def link(store: Store, files: Files, old: Snapshot | None) -> Links:
     return _assemble(files, [relinked.get(file, list_at(old.links.imports, file)) for file in everything])
 
 
-def _affected(
-    files: Files, old: Files, facts: FactSource, old_facts: FactSource, resolvers: Resolvers
+def affected_files(
+    paths: Sequence[str],
+    edited: Sequence[int],
+    facts: FactSource,
+    old_facts: FactSource,
+    resolvers: Resolvers,
 ) -> Sequence[int]:
     """The files whose imports may resolve differently after some were edited in place."""
-    pairs = zip(numbers(files.contents), numbers(old.contents), strict=True)
-    edited = [file for file, (now, before) in enumerate(pairs) if now != before]
     redeclared = set()
     for file in edited:
-        path = files.paths[file]
+        path = paths[file]
         if facts.header(path).manifest != old_facts.header(path).manifest:
-            return range(len(files.paths))
+            return range(len(paths))
         resolver = resolvers.of(path)
         if resolver and resolver.reads_declarations and _declared(facts, path) != _declared(old_facts, path):
             redeclared.add(resolver_name(path))
     if not redeclared:
         return edited
-    return sorted(
-        {*edited, *(file for file, path in enumerate(files.paths) if resolver_name(path) in redeclared)}
-    )
+    return sorted({*edited, *(file for file, path in enumerate(paths) if resolver_name(path) in redeclared)})
 
 
 def _declared(facts: FactSource, path: str) -> object:

@@ -21,7 +21,7 @@ _TOOL_SHARE = 0.1
 _MIN_TOOL_USERS = 5
 
 
-def _words(text: str) -> frozenset[str]:
+def path_words(text: str) -> frozenset[str]:
     words = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W_a-zA-Z]+", text)
     return frozenset(word.lower().removesuffix("s") for word in words) - _FILLER_WORDS
 
@@ -34,7 +34,7 @@ def _name(path: str) -> str:
     return _stem(folder_of(path)) if _stem(path) in _FOLDER_STEMS else _stem(path)
 
 
-def _tested_name(path: str) -> str | None:
+def tested_name(path: str) -> str | None:
     """None for the helpers and data that live among tests."""
     folder, _, name = path.rpartition("/")
     if match := re.fullmatch(TEST_NAME, name):
@@ -44,14 +44,12 @@ def _tested_name(path: str) -> str | None:
 
 
 def subjects_of_tests(files: Files, imports: Sequence[Sequence[int]]) -> list[Sequence[int]]:
-    paths, words = files.paths, cache(_words)
+    paths, words = files.paths, cache(path_words)
     subjects: list[Sequence[int]] = [()] * len(paths)
     cases = {
         file: words(name)
         for file, flags in enumerate(files.flags)
-        if flags & Role.TEST
-        and resolver_name(paths[file])
-        and (name := _tested_name(paths[file])) is not None
+        if flags & Role.TEST and resolver_name(paths[file]) and (name := tested_name(paths[file])) is not None
     }
     wanted = set(cases.values())
     namesakes = defaultdict(list)

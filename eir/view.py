@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence, Set
 from functools import cached_property
 
-from eir.blobs import Passages, unpack_passages
+from eir.blobs import Passages, unpack_passages, unpack_references_to
 from eir.disk import read_file
 from eir.identity import Project
 from eir.postings import Postings, PostingsReader
@@ -50,6 +50,10 @@ class View:
 
     def references(self, file: int) -> Sequence[Reference]:
         return self.facts.references(self.paths[file])
+
+    def references_to(self, file: int, names: Set[str]) -> Sequence[Reference]:
+        """Much quicker than filtering all of them."""
+        return self.store.read(self.contents[file], "refs", lambda blob: unpack_references_to(blob, names))
 
     def passages(self, file: int, terms: Set[int]) -> Passages:
         """Where these terms occur among the file's definitions."""

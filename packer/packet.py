@@ -22,6 +22,8 @@ _FLAG_LETTERS = {
     Role.VENDORED: "v",
 }
 _KEY_ORDER = ("w", "rev", "dirty", "at", "o", "f", "e", "src", "x", "d", "r", "stale", "omit")
+# Counted in `omit`, though no budget would show them.
+_IRRELEVANT = {"skipped", "namesakes"}
 _REVISION_LENGTH = 8
 # Below this, no entry fits, and callers can stop offering.
 _SMALLEST_ENTRY = 5
@@ -89,7 +91,11 @@ class Packet:
         return file in self._files
 
     def contents(self) -> dict[str, list[str]]:
-        return {row[0]: [symbol[0] for symbol in row[2]] for row in self._document(len(self._entries))["f"]}
+        document = self._document(len(self._entries))
+        contents = {row[0]: [symbol[0] for symbol in row[2]] for row in document["f"]}
+        for _, kind, path, *rest in document.get("x", ()):
+            contents.setdefault(path, []).extend(rest[:1] if kind == "def" else ())
+        return contents
 
     def order(self, files: Sequence[int]) -> None:
         """These files lead `f` in this order; others follow as they were added."""
@@ -126,8 +132,8 @@ class Packet:
             self._symbols[file, definition] = signature
         return added
 
-    def add_subject(self, file: int, name: str | None) -> bool:
-        return self._add([file], [_Entry("at", (file, name))], self.cost([0, name]))
+    def add_subject(self, file: int, name: str | None, tally: str = "") -> bool:
+        return self._add([file], [_Entry("at", (file, name), tally)], self.cost([0, name]))
 
     def add_edge(
         self,
@@ -238,7 +244,7 @@ class Packet:
             f=[[*self._file_row(file)[:2], list(symbols[file].values())] for file in files],
             omit={kind: total - shown[kind] for kind, total in self._expected.items() if total > shown[kind]},
         )
-        more = self._clipped or length < len(self._entries) or bool(parts["omit"].keys() - {"skipped"})
+        more = self._clipped or length < len(self._entries) or bool(parts["omit"].keys() - _IRRELEVANT)
         return {
             "v": "SMC/1",
             **{key: value for key, value in parts.items() if value or key == "f"},

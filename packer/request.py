@@ -54,6 +54,13 @@ def indexed_file(view: View, given: str) -> int:
     return file
 
 
+def files_at(view: View, given: str) -> list[int]:
+    """A file, or those in a folder."""
+    folder = f"{project_path(view, given)}/"
+    inside = [file for file, path in enumerate(view.paths) if path.startswith(folder)]
+    return inside or [indexed_file(view, given)]
+
+
 def file_filter(view: View, prefix: str | None, language: str | None) -> Callable[[int], bool] | None:
     if not prefix and not language:
         return None

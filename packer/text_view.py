@@ -29,7 +29,7 @@ _KINDS = {
     "t": "test",
     "h": "heading",
 }
-_EDGES = {
+EDGE_VERBS = {
     "imp": "imports",
     "test": "tests",
     "call": "calls",
@@ -42,10 +42,19 @@ _CONTROLS = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
 
 
 def render_text(packet: Document) -> str:
-    sections = [_warnings(packet), _folders(packet), *_files(packet), _changes(packet), _manifests(packet)]
-    sections += [_memories(packet), _footer(packet)]
-    blocks = ("\n".join(_CONTROLS.sub("\ufffd", line).rstrip() for line in lines) for lines in sections)
+    sections = [_warnings(packet), _subjects(packet), _folders(packet), *_files(packet), _changes(packet)]
+    sections += [_manifests(packet), _memories(packet), _footer(packet)]
+    blocks = ("\n".join(without_controls(line).rstrip() for line in lines) for lines in sections)
     return "\n\n".join(filter(None, blocks))
+
+
+def without_controls(text: str) -> str:
+    return _CONTROLS.sub("\ufffd", text)
+
+
+def _subjects(packet: Document) -> Iterator[str]:
+    for file, *name in packet.get("at", ()):
+        yield f"About {' in '.join([*name, packet['f'][file][0]])}"
 
 
 def _warnings(packet: Document) -> Iterator[str]:
@@ -69,7 +78,7 @@ def _files(packet: Document) -> Iterator[Sequence[str]]:
             filter(None, [name, packet["f"][target][0] if target != source or not name else ""])
         )
         where = f" (line{'s' * (len(lines) > 1)} {', '.join(map(str, lines))})" if lines else ""
-        details[source].append(f"    → {_EDGES.get(kind, kind)} {what}{where}")
+        details[source].append(f"    → {EDGE_VERBS.get(kind, kind)} {what}{where}")
     for file, first, text in packet.get("src", ()):
         details[file] += [f"    {number:>4} │ {line}" for number, line in enumerate(text.split("\n"), first)]
     bare: list[str] = []
@@ -118,11 +127,15 @@ def _memories(packet: Document) -> Iterator[str]:
 
 
 def _footer(packet: Document) -> Iterator[str]:
+    if notes := footer_notes(packet):
+        yield f"— {' · '.join(notes)}"
+
+
+def footer_notes(packet: Document) -> list[str]:
     notes = [f"at {packet['rev']}"] if "rev" in packet else []
     notes += [f"{packet['dirty']} changed"] if "dirty" in packet else []
     if left_out := ", ".join(f"{count} {kind}" for kind, count in packet.get("omit", {}).items()):
         notes.append(f"not shown: {left_out}")
     elif packet["more"]:
         notes.append("a larger budget shows more")
-    if notes:
-        yield f"— {' · '.join(notes)}"
+    return notes

@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Sequence
 from typing import IO, Any
 
-from eir.control import Control
+from eir.control import Clock, Control
 from eir.errors import ScopedMemoryError
 from eir.home import resolve_home
 from eir.identity import Folder
@@ -14,12 +14,13 @@ from eir.view import View
 from packer.budget import DEFAULT_BUDGET, check_budget
 from packer.context import answer
 from packer.packet import Budget, Packet, assemble
-from packer.request import Request, check_query, file_filter, indexed_file
+from packer.request import Request, check_query, file_filter, files_at, indexed_file
 from packer.tokens import DEFAULT_TOKENIZER, token_counter
 from scoped_memory.formats import check_format, renderer
 
 # `--format eir` takes its files from a packet large enough to name them all.
 _ROOMY_BUDGET = 20_000
+_GRAPH_FORMATS = ("smc", "text", "markdown")
 
 
 class CodeIndex:
@@ -71,7 +72,7 @@ class CodeIndex:
         budget = self._budget(token_budget, tokenizer, check_format(format, "smc", "text", "eir"))
 
         def use(view: View) -> str:
-            focused = [indexed_file(view, one) for one in ([focus] if isinstance(focus, str) else focus)]
+            focused = [indexed_file(view, one) for one in _listed(focus)]
             found = answer(view, Request(query, focused, file_filter(view, path, lang), source))
             if explain:
                 from packer.explain import explanation
@@ -83,6 +84,91 @@ class CodeIndex:
 
         return self._indexes.read(root, use, control)
 
+    def symbol(
+        self,
+        root: Folder,
+        name: str,
+        *,
+        token_budget: int = DEFAULT_BUDGET,
+        format: str = "smc",
+        tokenizer: str = DEFAULT_TOKENIZER,
+        control: Control | None = None,
+    ) -> str:
+        """The definitions, callers, subclasses, callees and tests of `name`, `Type.name` or `path::name`.
+
+        `format` is `smc`, `text` or `markdown`, as for `impact` and `changes`.
+        """
+        from packer.graph.subjects import check_name
+        from packer.graph.symbol import answer_symbol
+
+        name = check_name(name)
+        budget = self._budget(token_budget, tokenizer, check_format(format, *_GRAPH_FORMATS))
+        return self._indexes.read(
+            root, lambda view: self._packet(view, budget, answer_symbol(view, name), ""), control
+        )
+
+    def impact(
+        self,
+        root: Folder = ".",
+        *,
+        files: Sequence[str] = (),
+        symbols: Sequence[str] = (),
+        base: str | None = None,
+        token_budget: int = DEFAULT_BUDGET,
+        format: str = "smc",
+        tokenizer: str = DEFAULT_TOKENIZER,
+        control: Control | None = None,
+    ) -> str:
+        """What depends on some files, on symbols or on the changes since `base`, and the tests to run.
+
+        With none of the three, the subject is the uncommitted changes.
+        """
+        from packer.graph.impact import answer_impact
+        from packer.graph.subjects import check_name
+
+        asked = _listed(files), [check_name(name) for name in _listed(symbols)], base, Clock(control)
+        budget = self._budget(token_budget, tokenizer, check_format(format, *_GRAPH_FORMATS))
+        return self._indexes.read(
+            root, lambda view: self._packet(view, budget, answer_impact(view, *asked), ""), control
+        )
+
+    def changes(
+        self,
+        root: Folder = ".",
+        *,
+        base: str | None = None,
+        token_budget: int = DEFAULT_BUDGET,
+        format: str = "smc",
+        tokenizer: str = DEFAULT_TOKENIZER,
+        control: Control | None = None,
+    ) -> str:
+        """How files, definitions, imports and dependencies differ from `base`, by default HEAD."""
+        from packer.graph.changes import answer_changes
+
+        clock = Clock(control)
+        budget = self._budget(token_budget, tokenizer, check_format(format, *_GRAPH_FORMATS))
+        return self._indexes.read(
+            root, lambda view: self._packet(view, budget, answer_changes(view, base, clock), ""), control
+        )
+
+    def cycles(self, root: Folder = ".", *, control: Control | None = None) -> list[dict[str, list[str]]]:
+        """Each group of `files` that all import each other, largest first, with one `cycle` in it."""
+        from eir.graph.structure import import_cycles
+
+        return self._indexes.read(root, import_cycles, control)
+
+    def dependency_path(
+        self, root: Folder = ".", *, importer: str, imported: str, control: Control | None = None
+    ) -> list[str]:
+        """The shortest chain of imports from one file or folder to another; empty if there is none."""
+        from eir.graph.structure import shortest_path
+
+        return self._indexes.read(
+            root,
+            lambda view: shortest_path(view, files_at(view, importer), files_at(view, imported)),
+            control,
+        )
+
     def export(
         self,
         root: Folder,
@@ -92,10 +178,10 @@ class CodeIndex:
         references: bool = False,
         control: Control | None = None,
     ) -> None:
-        """Write the whole index: as EIR/1 `json`, or as a `bundle` for `ingest`."""
+        """Write the whole index: as EIR/1 `json`, as `graphml`, or as a `bundle` for `ingest`."""
         from scoped_memory.export import write_export
 
-        check_format(format, "json", "bundle")
+        check_format(format, "json", "graphml", "bundle")
         if references and format != "json":
             raise ScopedMemoryError("References can be added only to the json format.")
         write_export(self._indexes, root, output, format, references, control)
@@ -118,3 +204,8 @@ class CodeIndex:
         envelope = eir_envelope(view, [indexed_file(view, path) for path in packet.contents()], budget)
         envelope |= {"project_id": view.project.project_id, "index": str(self._indexes.of(view.project).path)}
         return json.dumps(envelope, ensure_ascii=False, indent=2, sort_keys=True)
+
+
+def _listed(given: Sequence[str]) -> Sequence[str]:
+    """A lone string is one item, not a sequence of characters."""
+    return [given] if isinstance(given, str) else given

@@ -28,6 +28,10 @@ def write_export(
             draft.truncate()
             if format == "bundle":
                 write_bundle(view, draft)
+            elif format == "graphml":
+                from eir.graph.structure import write_graphml
+
+                write_graphml(view, draft)
             else:
                 draft.writelines(piece.encode() for piece in Document(view).text(references=references))
                 draft.write(b"\n")

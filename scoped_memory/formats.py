@@ -16,4 +16,8 @@ def renderer(name: str) -> Renderer:
         from packer.text_view import render_text
 
         return render_text
+    if name == "markdown":
+        from packer.markdown_view import render_markdown
+
+        return render_markdown
     return minified_json

@@ -21,6 +21,20 @@ TOOLS: list[Tool] = [
         lambda call, project_root, **given: call.index.context(project_root, control=call.control, **given),
     ),
     Tool(
+        "memory_symbol",
+        "Definitions, callers, callees, subclasses, tests of name, Class.name or path::name.",
+        {"project_root!": TEXT, "name!": TEXT, "token_budget": INTEGER},
+        "RI",
+        lambda call, project_root, **given: call.index.symbol(project_root, control=call.control, **given),
+    ),
+    Tool(
+        "memory_impact",
+        "Dependents and tests to run for files, symbols or changes since Git base. Default: uncommitted.",
+        {"project_root!": TEXT, "files": TEXTS, "symbols": TEXTS, "base": TEXT, "token_budget": INTEGER},
+        "RI",
+        lambda call, project_root, **given: call.index.impact(project_root, control=call.control, **given),
+    ),
+    Tool(
         "memory_ingest_project",
         "Index now. Needed only outside Git.",
         {"project_root!": TEXT, "max_files": INTEGER, "max_file_bytes": INTEGER},

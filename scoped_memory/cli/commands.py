@@ -16,6 +16,13 @@ class Command(NamedTuple):
 GROUPS: dict[str, list[Command]] = {
     "Ask about the code": [
         Command("engineering-context", "context.engineering_context", "the files and definitions for a task"),
+        Command("symbol", "graph.symbol", "a name's definitions, callers, callees, subclasses and tests"),
+        Command("impact", "graph.impact", "what depends on a change, and the tests most worth running"),
+        Command("changes", "graph.changes", "files, definitions, imports and dependencies since a revision"),
+        Command("cycles", "graph.cycles", "groups of files that import each other"),
+        Command(
+            "dependency-path", "graph.dependency_path", "the shortest chain of imports between two files"
+        ),
     ],
     "Remember": [
         Command("remember", "memories.remember", "save a memory, or replace the one under its topic"),

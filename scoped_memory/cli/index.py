@@ -35,7 +35,9 @@ def ingest(parser: ArgumentParser) -> Handler:
 
 def export(parser: ArgumentParser) -> Handler:
     add_root(parser)
-    parser.add_argument("--format", default="json", choices=["json", "bundle"], help="default: json")
+    parser.add_argument(
+        "--format", default="json", choices=["json", "graphml", "bundle"], help="default: json"
+    )
     parser.add_argument("--references", action="store_true", help="add each file's references to the json")
     parser.add_argument("--output", type=Path, metavar="FILE", help="default: standard output")
 

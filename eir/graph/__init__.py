@@ -1,0 +1,1 @@
+"""The graph between definitions, worked out at query time from stored facts."""

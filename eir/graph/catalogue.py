@@ -1,0 +1,100 @@
+"""Finds definitions by name and by line, and the files that hold a word."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+from eir.roles import Role
+from eir.view import View
+from extractors.extract import readable_text
+from extractors.facts import Definition
+from extractors.languages import language_of
+from extractors.terms import TermIds, definition_id, split_words
+
+
+class Symbol(NamedTuple):
+    """What a name can stand for. Overloads, and a getter with its setter, are one symbol."""
+
+    file: int
+    name: str = ""
+    """Qualified; empty for the file itself."""
+
+    @property
+    def short_name(self) -> str:
+        return self.name.rpartition(".")[2]
+
+    @property
+    def owner(self) -> str:
+        return self.name.rpartition(".")[0]
+
+
+class Catalogue:
+    """Serves one query, so it caches freely."""
+
+    def __init__(self, view: View) -> None:
+        self.view = view
+        self.table = cache(self._table)
+        self.named = cache(self._named)
+        self.files_with = cache(self._files_with)
+        self._by_line = cache(self._definitions_by_line)
+
+    def definitions(self, symbol: Symbol) -> Sequence[Definition]:
+        return self.table(symbol.file).get(symbol.name, ())
+
+    def kind(self, symbol: Symbol) -> str:
+        return next((found.kind for found in self.definitions(symbol)), "")
+
+    def is_test(self, file: int) -> bool:
+        return bool(self.view.flags[file] & Role.TEST)
+
+    def standing(self, file: int) -> tuple[bool, bool]:
+        """Sorts production code before tests, and a project's own before what is generated or vendored."""
+        return self.is_test(file), bool(self.view.flags[file] & (Role.GENERATED | Role.VENDORED | Role.DOC))
+
+    def around(self, file: int, line: int) -> Sequence[Definition]:
+        """The definitions that hold a line, innermost first."""
+        return self._by_line(file).get(line, ())
+
+    def lines_with(self, file: int, word: str) -> list[int]:
+        """Where the file on disk has the whole word, as `grep -w` would say."""
+        text = readable_text(self.view.text(file), language_of(self.view.paths[file]))
+        lines, line, position = [], 1, 0
+        # The word comes first, as a pattern that starts with a literal is many times faster.
+        for match in re.finditer(rf"{re.escape(word)}(?<!\w{re.escape(word)})(?!\w)", text, re.ASCII):
+            line += text.count("\n", position, match.start())
+            position = match.start()
+            lines.append(line)
+        return list(dict.fromkeys(lines))
+
+    def _table(self, file: int) -> dict[str, list[Definition]]:
+        table = defaultdict(list)
+        for found in self.view.definitions(file):
+            table[found.name].append(found)
+        return dict(table)
+
+    def _named(self, short_name: str) -> list[Symbol]:
+        """Every symbol with this last name."""
+        (files,) = self.view.postings([definition_id(short_name)]).values()
+        ending = f".{short_name}"
+        return [
+            Symbol(file, name)
+            for file in sorted(files)
+            for name, found in self.table(file).items()
+            if (name == short_name or name.endswith(ending)) and found[0].kind not in "ht"
+        ]
+
+    def _files_with(self, name: str) -> Sequence[int]:
+        """All files that may hold the name: every file, if it is one that the index has no term for."""
+        ids = TermIds()
+        terms = [ids[word][0] for word in split_words(name.encode(errors="replace")) if ids[word]]
+        postings = self.view.postings(terms).values()
+        return sorted(set.intersection(*map(set, postings))) if terms else range(len(self.view.paths))
+
+    def _definitions_by_line(self, file: int) -> dict[int, tuple[Definition, ...]]:
+        chains: dict[int, tuple[Definition, ...]] = {}
+        for found in self.view.definitions(file):
+            outer = (one for one in chains.get(found.first, ()) if one.last >= found.last)
+            chains.update(dict.fromkeys(range(found.lead, found.last + 1), (found, *outer)))
+        return chains

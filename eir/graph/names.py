@@ -1,0 +1,249 @@
+"""What a name in a file stands for: by scope, imports, re-exports, `self` and base classes.
+
+An empty answer means that it is not known, or that it lies outside the project.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+
+from eir.graph.catalogue import Catalogue, Symbol
+from eir.resolvers.base import Tree
+from eir.resolvers.registry import Resolvers, resolver_name
+from eir.view import View
+from extractors.facts import CALLABLE_KINDS, EVERYTHING, SELF, SUPER, TYPE_KINDS, UNKNOWN, Reference
+
+Segments = tuple[str, ...]
+
+# Keep a generated chain of re-exports or subclasses from exhausting the stack.
+_MAX_NESTED_LOOKUPS = 40
+_MAX_ANCESTORS = 100
+
+
+def _unique(symbols: Iterable[Symbol]) -> list[Symbol]:
+    return list(dict.fromkeys(symbols))
+
+
+def _first(answers: Iterable[list[Symbol]]) -> list[Symbol]:
+    return next(filter(None, answers), [])
+
+
+def _segments(name: str) -> Segments:
+    return tuple(name.split(".")) if name else ()
+
+
+class Names(Catalogue):
+    def __init__(self, view: View) -> None:
+        super().__init__(view)
+        self._resolvers = Resolvers(Tree(view.paths, view.facts))
+        self.family = cache(lambda file: resolver_name(view.paths[file]))
+        """Equal for files that can name each other's definitions."""
+        self.peers = cache(self._peers)
+        self.supertypes = cache(self._supertypes)
+        self._bound = cache(self._bindings)
+        self._resolved = cache(self._resolve)
+        self._ancestors: dict[Symbol, list[Symbol]] = {}
+        self._answers: dict[tuple[int, Segments], list[Symbol]] = {}
+        self._visited: set[tuple[int, Segments]] = set()
+        self._depth = 0
+
+    def resolve(self, file: int, reference: Reference) -> list[Symbol]:
+        name, line, kind, receiver = reference
+        if receiver == UNKNOWN:
+            return []
+        scope = next((found.name for found in self.around(file, line) if found.kind not in "th"), "")
+        if kind == "base":
+            # A class is not in scope in its own list of bases, as in `class Form(Form)`.
+            heir = Symbol(file, scope)
+            found = self._resolved(file, heir.owner, receiver, name, inherit=False)
+            found = self._imported(file, (name,)) if heir in found else found
+            return [base for base in found if base != heir]
+        return self._resolved(file, scope, receiver, name, inherit=True)
+
+    def top_level(self, file: int, name: str) -> list[Symbol]:
+        """What a dotted name means outside any definition of the file."""
+        return self._resolved(file, "", *name.rpartition(".")[::2], inherit=False)
+
+    def owners(self, symbol: Symbol) -> list[Symbol]:
+        """The type that a member belongs to, which Go, Rust and C++ may define in another file."""
+        if not symbol.owner:
+            return []
+        owner = Symbol(symbol.file, symbol.owner)
+        here = [owner] if self.definitions(owner) else []
+        elsewhere = self._imported(owner.file, _segments(owner.name)) if not here else []
+        return _unique([*here, *elsewhere, *self._in_peers(owner.file, _segments(owner.name))]) or [owner]
+
+    def member(self, owner: Symbol, name: str, *, inherit: bool = True) -> list[Symbol]:
+        if not owner.name:
+            return self._offered(owner.file, (name,))
+        if found := self._own_member(owner, name):
+            return found
+        return _first(self._own_member(base, name) for base in self.ancestors(owner)) if inherit else []
+
+    def ancestors(self, heir: Symbol) -> list[Symbol]:
+        """In the order in which members are looked up: a shared base comes after all its heirs."""
+        if heir not in self._ancestors:
+            self._ancestors[heir] = []
+            if self._depth < _MAX_NESTED_LOOKUPS:
+                self._depth += 1
+                bases = [base for one, _, base in self.supertypes(heir.file) if one == heir]
+                line = [one for base in bases for one in (base, *self.ancestors(base)) if one != heir]
+                self._depth -= 1
+                self._ancestors[heir] = _unique(reversed(line))[::-1][:_MAX_ANCESTORS]
+        return self._ancestors[heir]
+
+    def _resolve(self, file: int, scope: str, receiver: str, name: str, *, inherit: bool) -> list[Symbol]:
+        if receiver not in (SELF, SUPER):
+            return _first(self._meanings(file, scope, (*_segments(receiver), name), inherit))
+        types = self._self_types(file, scope)
+        if receiver == SELF:
+            return _first(self.member(one, name, inherit=inherit) for one in types)
+        return _first(self._own_member(base, name) for one in types for base in self.ancestors(one))
+
+    def _self_types(self, file: int, scope: str) -> list[Symbol]:
+        inner = Symbol(file, scope)
+        while inner.name:
+            kind = self.kind(inner)
+            if kind == "m":
+                return self.owners(inner)
+            if kind in TYPE_KINDS or kind == "n":
+                return [inner]
+            inner = Symbol(file, inner.owner)
+        return []
+
+    def _meanings(self, file: int, scope: str, segments: Segments, inherit: bool) -> Iterator[list[Symbol]]:
+        """What each scope makes of a name, from the innermost outwards."""
+        resolver = self._resolvers.of(self.view.paths[file])
+        implicit_self = bool(resolver and resolver.implicit_self)
+        head, rest = segments[0], segments[1:]
+        inner, in_function = Symbol(file, scope), False
+        while inner.name:
+            kind = self.kind(inner)
+            local = Symbol(file, f"{inner.name}.{head}")
+            is_type = kind in TYPE_KINDS or not kind
+            # A member named like its type is a constructor, and the name means the type.
+            if is_type and implicit_self and head != inner.short_name:
+                members = (self.member(one, head, inherit=inherit) for one in self.owners(local))
+                yield self._descend(_first(members), rest)
+            elif self.definitions(local) and head != inner.short_name:
+                is_visible = not in_function if is_type or kind == "v" else self.kind(local) != "m"
+                yield self._descend([local], rest) if is_visible or implicit_self else []
+            in_function = in_function or kind in CALLABLE_KINDS
+            inner = Symbol(file, inner.owner)
+        yield self._offered(file, segments)
+        if not self._is_imported(file, head):
+            yield self._in_peers(file, segments)
+            # C++ and Swift may spell out the namespace of what is in scope.
+            for cut in range(1, len(segments)) if implicit_self else ():
+                yield self._in_peers(file, segments[cut:], ".".join(segments[:cut]))
+
+    def _offered(self, file: int, segments: Segments) -> list[Symbol]:
+        """What a file defines or passes on under a name. Files may pass names on in a circle."""
+        key = (file, segments)
+        if not segments or key in self._answers:
+            return self._answers.get(key, [Symbol(file)])
+        if key in self._visited or self._depth >= _MAX_NESTED_LOOKUPS:
+            return []
+        is_outermost = not self._visited
+        self._visited.add(key)
+        self._depth += 1
+        found = self._defined(file, segments)
+        # A variable may stand in for an import that failed, or hold what `require` returned.
+        if all(self.kind(symbol) == "v" for symbol in found):
+            found = _unique([*found, *self._imported(file, segments, wildcards=not found)])
+        self._depth -= 1
+        # Inside a circle, finding nothing may only mean that the search has been here before.
+        if found or is_outermost:
+            self._answers[key] = found
+        if is_outermost:
+            self._visited.clear()
+        return found
+
+    def _defined(self, file: int, segments: Segments) -> list[Symbol]:
+        table = self.table(file)
+        for length in range(len(segments), 0, -1):
+            if (name := ".".join(segments[:length])) in table and table[name][0].kind not in "th":
+                return self._descend([Symbol(file, name)], segments[length:])
+        return []
+
+    def _imported(self, file: int, segments: Segments, *, wildcards: bool = True) -> list[Symbol]:
+        bound = self._bound(file)
+
+        def through(local: str, rest: Segments) -> list[Symbol]:
+            targets = bound.get(local, ())
+            return _unique(one for to in targets for one in self._offered(to.file, _segments(to.name) + rest))
+
+        cuts = range(len(segments), 0, -1)
+        found = _first(through(".".join(segments[:cut]), segments[cut:]) for cut in cuts)
+        if found or not wildcards or self._is_imported(file, segments[0]):
+            return found
+        return through(EVERYTHING, segments)
+
+    def _is_imported(self, file: int, name: str) -> bool:
+        return any(local == name for one in self.view.header(file).imports for _, local in one.names)
+
+    def _in_peers(self, file: int, segments: Segments, namespace: str = "") -> list[Symbol]:
+        peers = self.peers(file)
+        if not peers:
+            return []
+        files = {one.file for one in self.named(segments[0]) if one.file in peers}
+        if namespace:
+            files = {
+                one
+                for one in files | {file}
+                if any(f".{own}".endswith(f".{namespace}") for own in self.view.header(one).namespaces)
+            }
+        return _unique(found for one in sorted(files) for found in self._defined(one, segments))
+
+    def _descend(self, symbols: list[Symbol], segments: Segments) -> list[Symbol]:
+        for segment in segments:
+            symbols = _unique(found for owner in symbols for found in self.member(owner, segment))
+        return symbols
+
+    def _own_member(self, owner: Symbol, name: str) -> list[Symbol]:
+        """In the type's own file, or in one that continues it: an `impl`, an extension, a partial class."""
+        inside = Symbol(owner.file, f"{owner.name}.{name}")
+        elsewhere = (
+            other
+            for other in self.named(name)
+            if other.file != owner.file
+            and other.owner.rpartition(".")[2] == owner.short_name
+            and owner in self.owners(other)
+        )
+        return [*([inside] if self.definitions(inside) else []), *elsewhere]
+
+    def _supertypes(self, file: int) -> Sequence[tuple[Symbol, Reference, Symbol]]:
+        """Each heir in the file, where it names a base, and that base."""
+        references = self.view.references(file)
+        return [
+            (heir, reference, base)
+            for at, reference in enumerate(references)
+            if reference.kind == "base"
+            for heir in self._heirs(file, reference.line, references[at + 1 : at + 9])
+            for base in self.resolve(file, reference)
+        ]
+
+    def _heirs(self, file: int, line: int, following: Sequence[Reference]) -> list[Symbol]:
+        around = self.around(file, line)
+        if around and around[0].kind in CALLABLE_KINDS and around[0].first < line:
+            return []  # The heir is an anonymous class.
+        if types := [found for found in around if found.kind in TYPE_KINDS]:
+            return [Symbol(file, types[0].name)]
+        # `impl Trait for Type` is no definition; the type follows on the same line.
+        named = (self.resolve(file, one) for one in reversed(following) if one.line == line)
+        return _first(named) or [Symbol(file, found.name) for found in around[:1]]
+
+    def _bindings(self, file: int) -> dict[str, list[Symbol]]:
+        path = self.view.paths[file]
+        resolver = self._resolvers.of(path)
+        bound = defaultdict(list)
+        for binding in resolver.bindings(path) if resolver else ():
+            if binding.local and (target := self.view.position(binding.path)) is not None:
+                bound[binding.local].append(Symbol(target, binding.name))
+        return dict(bound)
+
+    def _peers(self, file: int) -> frozenset[int]:
+        path = self.view.paths[file]
+        resolver = self._resolvers.of(path)
+        files = map(self.view.position, resolver.peers(path) if resolver else ())
+        return frozenset(one for one in files if one is not None)

@@ -1,0 +1,209 @@
+"""Who uses a symbol. Each line with its name is accounted for: as certain, as a guess or as another's."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterable, Sequence
+from enum import IntEnum
+from typing import NamedTuple
+
+from eir.graph.catalogue import Symbol
+from eir.graph.names import Names
+from extractors.facts import SELF, TYPE_KINDS, Reference
+
+_CONSTRUCTORS = frozenset({"__init__", "__new__", "constructor", "initialize", "__construct", "init"})
+_MAX_ALIASES = 50
+
+
+class Evidence(IntEnum):
+    """What ties a file to a symbol, the strongest first."""
+
+    CALL = 0
+    HEIR = 1
+    """It extends the type, or overrides the method."""
+    GUESS = 2
+    """A call or a type of that name which could not be resolved."""
+    MENTION = 3
+    """The word anywhere else: a callback, an attribute, a string, a comment."""
+    IMPORT = 4
+
+
+class Use(NamedTuple):
+    file: int
+    evidence: Evidence
+    target: Symbol
+    lines: list[int]
+
+
+class Uses(NamedTuple):
+    found: list[Use]
+    namesakes: int
+    """How many lines have the name but mean something else."""
+
+
+def find_uses(names: Names, subjects: Sequence[Symbol], files: Iterable[int] | None = None) -> Uses:
+    """The uses of symbols that share their last name, in these files or in all."""
+    name = subjects[0].short_name
+    search = _Search(names, subjects, name)
+    search.run(names.files_with(name) if files is None else files)
+    found = search.uses()
+    for subject in subjects:
+        if names.kind(subject) == "m" and name in (*_CONSTRUCTORS, subject.owner.rpartition(".")[2]):
+            types = [owner for owner in names.owners(subject) if owner not in subjects]
+            found += _constructions(names, types, subject) if types else ()
+    return Uses(found, search.namesakes)
+
+
+def _constructions(names: Names, types: list[Symbol], constructor: Symbol) -> Iterable[Use]:
+    for use in find_uses(names, types).found:
+        if use.evidence in (Evidence.CALL, Evidence.GUESS):
+            calls = {one.line for one in names.view.references(use.file) if one.kind == "call"}
+            if lines := [line for line in use.lines if line in calls]:
+                yield use._replace(target=constructor, lines=lines)
+
+
+class _Search:
+    def __init__(self, names: Names, subjects: Sequence[Symbol], name: str) -> None:
+        self._names, self._view, self._name = names, names.view, name
+        self._subjects = dict.fromkeys(subjects)
+        self._spellings = {name}
+        """With the names that imports and exports give the subjects."""
+        self._lines: dict[tuple[int, Evidence, Symbol], set[int]] = defaultdict(set)
+        self._namesakes: set[tuple[int, int]] = set()
+        self._ancestors = {
+            subject: {base for owner in names.owners(subject) for base in names.ancestors(owner)}
+            for subject in subjects
+        }
+
+    @property
+    def namesakes(self) -> int:
+        return len(self._namesakes)
+
+    def uses(self) -> list[Use]:
+        return [Use(*key, sorted(lines)) for key, lines in sorted(self._lines.items())]
+
+    def run(self, files: Iterable[int]) -> None:
+        holding = set(files)
+        for file in sorted(holding | self._follow_aliases(holding)):
+            explained = self._read_references(file)
+            if file in holding:
+                self._read_text(file, explained)
+
+    def _follow_aliases(self, files: set[int]) -> set[int]:
+        """Learn the subjects' other names. Returns the files that may use those."""
+        view, reached, seen = self._view, set[int](), set[tuple[int, str]]()
+        waiting = deque(sorted(files))
+        while waiting and len(self._spellings) < _MAX_ALIASES:
+            file = waiting.popleft()
+            for imported in view.header(file).imports:
+                for name, local in imported.names:
+                    last = (name or imported.module).replace("::", ".").rpartition(".")[2]
+                    is_new = local != self._name and last in self._spellings and (file, local) not in seen
+                    if is_new and self._among_subjects(self._names.top_level(file, local)):
+                        seen.add((file, local))
+                        # An importer names a default export as it likes.
+                        users = [file, *view.importers(file)]
+                        if local not in self._spellings and imported.form == "export":
+                            users += self._names.files_with(local)
+                        self._spellings.add(local)
+                        reached.update(users)
+                        waiting += users
+        return reached
+
+    def _read_references(self, file: int) -> set[int]:
+        explained = set()
+        for reference in self._view.references_to(file, self._spellings):
+            meant = self._names.resolve(file, reference)
+            evidence = Evidence.HEIR if reference.kind == "base" else Evidence.CALL
+            for subject in (certain := self._among_subjects(meant)):
+                self._lines[file, evidence, subject].add(reference.line)
+            if reference.name == self._name:
+                explained.add(reference.line)
+                if not certain:
+                    self._guess(file, Evidence.GUESS, [reference.line], self._possible(reference, meant))
+        return explained
+
+    def _possible(self, reference: Reference, meant: list[Symbol]) -> Iterable[Symbol]:
+        """A call on `self` that finds another method may still end in one that overrides it."""
+        if not meant:
+            return self._subjects
+        if reference.receiver not in (SELF, ""):
+            return ()
+        owners = [owner for other in meant for owner in self._names.owners(other)]
+        return [subject for subject, bases in self._ancestors.items() if not bases.isdisjoint(owners)]
+
+    def _read_text(self, file: int, explained: set[int]) -> None:
+        lines = [line for line in self._names.lines_with(file, self._name) if line not in explained]
+        for symbol in self._names.named(self._name) if lines else ():
+            for found in self._names.definitions(symbol) if symbol.file == file else ():
+                if declared := _take(lines, found.first, found.last):
+                    self._read_definition(symbol, declared)
+        for imported in self._view.header(file).imports if lines else ():
+            for name, local in imported.names:
+                if self._name in (name, local) and (meant := self._names.top_level(file, local)):
+                    line = _take(lines, imported.line, lines[-1] if lines else 0)
+                    for subject in self._among_subjects(meant) if line else ():
+                        self._lines[file, Evidence.IMPORT, subject].add(line)
+                    if line and not self._among_subjects(meant):
+                        self._namesakes.add((file, line))
+        if lines:
+            self._guess(file, Evidence.MENTION, lines, self._subjects)
+
+    def _read_definition(self, symbol: Symbol, line: int) -> None:
+        if symbol in self._subjects:
+            return
+        names = self._names
+        types = [owner for owner in names.owners(symbol) if names.kind(owner) in TYPE_KINDS]
+        inherited = (names.member(base, self._name) for owner in types for base in names.ancestors(owner))
+        overridden = self._among_subjects([member for members in inherited for member in members])
+        if overridden:
+            self._lines[symbol.file, Evidence.HEIR, overridden[0]].add(line)
+        else:
+            self._namesakes.add((symbol.file, line))
+
+    def _guess(self, file: int, evidence: Evidence, lines: list[int], possible: Iterable[Symbol]) -> None:
+        """Tie lines to the likeliest subject. Production code never means what only a test defines."""
+        names, imports = self._names, self._view.imports(file)
+        possible = [one for one in possible if names.is_test(file) or not names.is_test(one.file)]
+        if not possible:
+            self._namesakes.update((file, line) for line in lines)
+            return
+        family = names.family(file)
+        target = min(
+            possible,
+            key=lambda one: (one.file != file, one.file not in imports, names.family(one.file) != family),
+        )
+        self._lines[
+            file, evidence if names.family(target.file) == family else Evidence.MENTION, target
+        ].update(lines)
+
+    def _among_subjects(self, symbols: list[Symbol]) -> list[Symbol]:
+        return [symbol for symbol in symbols if symbol in self._subjects]
+
+
+def _take(lines: list[int], first: int, last: int) -> int:
+    """Remove and return the first of the lines in this range; 0 if there is none."""
+    line = next((line for line in lines if first <= line <= last), 0)
+    if line:
+        lines.remove(line)
+    return line
+
+
+def find_callees(names: Names, subject: Symbol) -> list[Use]:
+    """What a symbol uses. An unresolved call is guessed only if one definition in reach has its name."""
+    view, file = names.view, subject.file
+    spans = [(found.lead, found.last) for found in names.definitions(subject)]
+    in_reach = {file, *view.imports(file), *names.peers(file)}
+    lines: dict[tuple[Evidence, Symbol], set[int]] = defaultdict(set)
+    for reference in view.references(file):
+        if not any(first <= reference.line <= last for first, last in spans):
+            continue
+        evidence = Evidence.HEIR if reference.kind == "base" else Evidence.CALL
+        meant = names.resolve(file, reference)
+        if not meant and reference.receiver and reference.kind == "call":
+            known = [one for one in names.named(reference.name) if not names.is_test(one.file)]
+            evidence, meant = Evidence.GUESS, known if len(known) == 1 and known[0].file in in_reach else []
+        for target in meant:
+            is_inside = target.file == file and f"{target.name}.".startswith(f"{subject.name}.")
+            if target.name and not is_inside:
+                lines[evidence, target].add(reference.line)
+    found = [Use(file, *key, sorted(numbers)) for key, numbers in lines.items()]
+    return sorted(found, key=lambda use: (use.evidence != Evidence.HEIR, use.evidence, use.lines))

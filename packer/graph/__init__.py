@@ -1,0 +1,1 @@
+"""Fills packets for `symbol`, `impact` and `changes`."""

@@ -1,0 +1,111 @@
+"""`impact`: what was changed or named, who depends on it, and the tests to run."""
+
+from collections.abc import Callable, Sequence
+
+from eir.control import Clock
+from eir.difference import REMOVED, Difference, compare
+from eir.errors import ScopedMemoryError
+from eir.graph.catalogue import Symbol
+from eir.graph.impact import Dependent, find_impact
+from eir.graph.lookup import nearest_symbols
+from eir.graph.names import Names
+from eir.view import View
+from packer.graph.changes import warn_of
+from packer.graph.sections import Edge, Row, Section, add_sections, edge_of, subject_of, users_of
+from packer.graph.subjects import no_such_name, split_name, symbols_named
+from packer.packet import Packet
+from packer.request import files_at
+
+
+def answer_impact(
+    view: View, files: Sequence[str], symbols: Sequence[str], base: str | None, clock: Clock
+) -> Callable[[Packet], None]:
+    """A file, name or revision that is not there costs a warning, unless nothing else was asked."""
+    names = Names(view)
+    subjects: list[Symbol] = []
+    errors: list[ScopedMemoryError] = []
+    unknown = []
+    for path in files:
+        try:
+            subjects += map(Symbol, files_at(view, path))
+        except ScopedMemoryError as error:
+            errors.append(error)
+    for written in symbols:
+        subjects += (found := symbols_named(names, written))
+        if not found:
+            unknown.append(no_such_name(written, nearest_symbols(names, split_name(names, written)[1])))
+    difference = Difference([], [], [], 0)
+    compares = base is not None or not (files or symbols)
+    try:
+        difference = compare(view, base, clock) if compares else difference
+    except ScopedMemoryError as error:
+        errors.append(error)
+    if len(errors) == len(files) + len(symbols) + compares:
+        raise errors[0]
+    unknown += map(str, errors)
+    if compares and not (difference.files or errors or subjects):
+        unknown.append("nothing has changed; give a base revision, a file or a symbol")
+
+    subjects = list(dict.fromkeys([*subjects, *_touched(names, difference)]))
+    removed = [change.path for change in difference.files if change.sign == REMOVED]
+    gone = set(removed)
+    broken = [(path, target) for _, path, target in difference.imports if target in gone and path not in gone]
+    orphans = [file for path, _ in broken if (file := view.position(path)) is not None]
+    rows = [Row([REMOVED, "file", path]) for path in removed] + [
+        Row([REMOVED, "imp", *edge]) for edge in broken
+    ]
+    rows += [
+        Row([REMOVED, "def", view.paths[subject.file], subject.name])
+        for subject in subjects
+        if subject.name and not names.definitions(subject)
+    ]
+    dependents, tests, unsearched = find_impact(names, subjects, orphans)
+    shown = [subject_of(names, subject) for subject in subjects]
+    near = [tie for tie in dependents if _is_near(names, tie)]
+    far = [tie for tie in dependents if not _is_near(names, tie)]
+    near_tests = max((at + 1 for at, tie in enumerate(tests) if tie.distance <= 1), default=0)
+    test_edges = [_test_edge(view, tie) for tie in tests]
+
+    def fill(packet: Packet) -> None:
+        warn_of(packet, "no_match", unknown)
+        warn_of(packet, "incomplete", difference.problems)
+        packet.expect("skipped", difference.skipped)
+        packet.expect("unsearched", unsearched)
+        add_sections(
+            packet,
+            [
+                Section("definitions", shown),
+                Section("removed", rows, reserved=0.1),
+                Section("dependents", [edge_of(tie.use) for tie in near], reserved=0.25),
+                Section("dependents", [edge_of(tie.use) for tie in far], reserved=0.05, limit=0.25),
+                Section(
+                    "", users_of(names, [tie.use for tie in near + far], packet), reserved=0.08, limit=0.2
+                ),
+                Section("tests", test_edges[:near_tests], reserved=0.25),
+                Section("tests", test_edges[near_tests:], reserved=0.05, limit=0.15),
+                Section("", users_of(names, [tie.use for tie in tests], packet), limit=0.1),
+            ],
+        )
+
+    return fill
+
+
+def _touched(names: Names, difference: Difference) -> list[Symbol]:
+    """A removed definition is a subject too, since what still uses it is broken."""
+    touched = []
+    for change in difference.files:
+        if (file := names.view.position(change.path)) is not None:
+            edits = change.definitions if change.sign != "+" else ()
+            touched += [Symbol(file, edit.latest.name) for edit in edits]
+            touched += [Symbol(file)] if change.outside_definitions or not edits else []
+    return sorted(touched, key=lambda symbol: (not names.family(symbol.file), names.standing(symbol.file)))
+
+
+def _is_near(names: Names, tie: Dependent) -> bool:
+    return tie.distance == 1 and bool(names.family(tie.use.file)) and not names.is_test(tie.use.file)
+
+
+def _test_edge(view: View, tie: Dependent) -> Edge:
+    edge = edge_of(tie.use)
+    is_test_of = not edge.name and (edge.source == edge.target or edge.source in view.tests(edge.target))
+    return edge._replace(kind="test") if is_test_of else edge

@@ -1,0 +1,133 @@
+"""Shares a packet's room among lists, so that a long one leaves some for those after it."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from eir.graph.catalogue import Catalogue, Symbol
+from eir.graph.uses import Evidence, Use
+from extractors.facts import Definition
+from packer.packet import Packet
+
+_EDGE_KINDS = {
+    Evidence.CALL: "call",
+    Evidence.HEIR: "ext",
+    Evidence.GUESS: "call?",
+    Evidence.MENTION: "call?",
+    Evidence.IMPORT: "imp",
+}
+_MIN_LINES_PER_EDGE = 8
+_TOKENS_PER_LINE = 3
+_USERS_NAMED_PER_EDGE = 3
+_FILE_ROW_TOKENS = 4
+# After this many items that are too long, shorter ones are not looked for.
+_MAX_MISSES = 3
+
+
+class Edge(NamedTuple):
+    source: int
+    kind: str
+    target: int
+    name: str | None = None
+    lines: Sequence[int] = ()
+
+
+class Subject(NamedTuple):
+    file: int
+    name: str | None
+    definitions: Sequence[Definition]
+
+
+class Detail(NamedTuple):
+    """A definition to name, if its file is shown."""
+
+    file: int
+    definition: Definition
+    signature: bool = False
+
+
+class Row(NamedTuple):
+    """Of `x`."""
+
+    columns: Sequence[Any]
+
+
+Item = Edge | Subject | Detail | Row
+
+
+class Section(NamedTuple):
+    tally: str
+    """Under which name `omit` counts what is left out; empty for details."""
+    items: Sequence[Item]
+    reserved: float = 0
+    """The share of the room that earlier sections leave to this one, if it needs it."""
+    limit: float = 1
+    """The largest share that it may take."""
+
+
+def edge_of(use: Use) -> Edge:
+    return Edge(use.file, _EDGE_KINDS[use.evidence], use.target.file, use.target.name or None, use.lines)
+
+
+def subject_of(catalogue: Catalogue, symbol: Symbol) -> Subject:
+    return Subject(symbol.file, symbol.name or None, catalogue.definitions(symbol))
+
+
+def users_of(catalogue: Catalogue, uses: Sequence[Use], packet: Packet) -> list[Detail]:
+    """The definitions around the uses' lines: one for each use, then a second for each, and so on."""
+    ranked = []
+    for place, use in enumerate(uses[: packet.room // 20]):
+        around = dict.fromkeys(one for line in use.lines for one in catalogue.around(use.file, line)[:1])
+        ranked += [(turn, place, Detail(use.file, found)) for turn, found in enumerate(around)]
+    most = max(_USERS_NAMED_PER_EDGE, packet.room // 1000)
+    return [detail for turn, _, detail in sorted(ranked) if turn < most]
+
+
+def add_sections(packet: Packet, sections: Sequence[Section]) -> None:
+    edges = [item for section in sections for item in section.items if isinstance(item, Edge)]
+    most_lines = max(_MIN_LINES_PER_EDGE, packet.room // _TOKENS_PER_LINE // 2 // (len(edges) or 1))
+    totals = {"lines": sum(max(0, len(edge.lines) - most_lines) for edge in edges)}
+    for tally, items, *_ in sections:
+        totals[tally] = totals.get(tally, 0) + len(items)
+    for tally, total in totals.items():
+        if tally and total:
+            packet.expect(tally, total)
+    room = packet.room
+    needs = [_need(packet, section.items, int(room * section.reserved)) for section in sections]
+    for place, section in enumerate(sections):
+        floor = max(sum(needs[place + 1 :]), packet.room - int(room * section.limit))
+        misses = 0
+        for at, item in enumerate(section.items):
+            if misses == _MAX_MISSES or (packet.room <= floor and (at or place)):
+                packet.mark_clipped()
+                break
+            misses += not _add(packet, item, section.tally, most_lines)
+
+
+def _need(packet: Packet, items: Iterable[Item], most: int) -> int:
+    need = 0
+    for item in items:
+        if need >= most:
+            break
+        if isinstance(item, Edge):
+            need += packet.cost([*item[:4], item.lines[:_MIN_LINES_PER_EDGE]])
+            need += packet.cost(packet.view.paths[item.source]) + _FILE_ROW_TOKENS
+        else:
+            need += packet.cost(item.definition[:4] if isinstance(item, Detail) else item)
+    return min(need, most)
+
+
+def _add(packet: Packet, item: Item, tally: str, most_lines: int) -> bool:
+    if isinstance(item, Edge):
+        return packet.add_edge(*item[:4], item.lines[:most_lines], tally)
+    if isinstance(item, Row):
+        return packet.add_row("x", item.columns, tally)
+    if isinstance(item, Detail):
+        return item.file not in packet or packet.add_symbol(
+            item.file, item.definition, signature=item.signature
+        )
+    if not packet.add_subject(item.file, item.name, tally):
+        return False
+    for found in item.definitions:
+        if not packet.add_symbol(item.file, found):
+            packet.add_symbol(item.file, found, signature=False)
+    return True

@@ -1,0 +1,42 @@
+"""From the names and paths that a caller gives to symbols of the index."""
+
+from eir.errors import ScopedMemoryError
+from eir.graph.catalogue import Symbol
+from eir.graph.lookup import find_symbols
+from eir.graph.names import Names
+from packer.request import project_path
+
+_MAX_NAME_LENGTH = 1000
+
+
+def check_name(name: str) -> str:
+    name = name.encode(errors="replace").decode().strip()
+    if not name or len(name) > _MAX_NAME_LENGTH:
+        raise ScopedMemoryError(
+            f"Give a name of up to {_MAX_NAME_LENGTH} characters, such as Cart.total or cart.py::total."
+        )
+    return name
+
+
+def split_name(names: Names, written: str) -> tuple[list[int] | None, str]:
+    """The files that `path::name` means, and the name. `Cart::total` has no path."""
+    start, separator, name = written.partition("::")
+    path, paths = project_path(names.view, start), names.view.paths
+    if not separator or not name:
+        return None, written
+    if (file := names.view.position(path)) is not None:
+        return [file], name
+    if "." not in start and "/" not in start:
+        return None, written
+    files = [file for file, one in enumerate(paths) if f"/{path}/" in f"/{one}/"]
+    return (files, name) if files or "/" in start else (None, written)
+
+
+def symbols_named(names: Names, written: str) -> list[Symbol]:
+    files, name = split_name(names, written)
+    return find_symbols(names, name, files)
+
+
+def no_such_name(written: str, nearest: list[Symbol]) -> str:
+    hint = ", ".join(list(dict.fromkeys(symbol.name for symbol in nearest))[:3])
+    return f"no definition of {written[:100]}" + (f"; nearest: {hint}" if hint else "")

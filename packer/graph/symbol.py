@@ -1,0 +1,115 @@
+"""`symbol`: a name's definitions, callers, subclasses, callees and tests."""
+
+from collections.abc import Callable, Iterable
+
+from eir.graph.catalogue import Symbol
+from eir.graph.lookup import nearest_symbols, segments_of
+from eir.graph.names import Names
+from eir.graph.uses import Evidence, Use, find_callees, find_uses
+from eir.view import View
+from extractors.facts import Definition
+from packer.graph.sections import Detail, Edge, Section, add_sections, edge_of, subject_of, users_of
+from packer.graph.subjects import no_such_name, split_name, symbols_named
+from packer.packet import Packet
+from packer.phrase import Occurrences, fill_phrase
+
+# With more definitions than this, the question is which one is meant, not what each calls.
+_MAX_SUBJECTS_WITH_CALLEES = 4
+
+
+def answer_symbol(view: View, written: str) -> Callable[[Packet], None]:
+    names = Names(view)
+    subjects = symbols_named(names, written)
+    if not subjects:
+        return _answer_unknown(names, written)
+    found, namesakes = find_uses(names, subjects)
+    found.sort(key=_likelihood(names, subjects))
+    # A call or an heir implies the import.
+    implied = {(use.file, use.target) for use in found if use.evidence < Evidence.GUESS}
+    found = [use for use in found if use.evidence != Evidence.IMPORT or (use.file, use.target) not in implied]
+    code = [use for use in found if names.family(use.file) and not names.is_test(use.file)]
+    tests = [use for use in found if names.family(use.file) and names.is_test(use.file)]
+    texts = [use for use in found if not names.family(use.file)]
+    calls = _with(code, Evidence.CALL, Evidence.GUESS)
+    heirs = _with(code, Evidence.HEIR)
+    mentions = _with(code, Evidence.MENTION, Evidence.IMPORT)
+    few = subjects if len(subjects) <= _MAX_SUBJECTS_WITH_CALLEES else []
+    callees = [use for subject in few for use in find_callees(names, subject)]
+    using = {use.file for use in tests}
+    files = dict.fromkeys(subject.file for subject in few)
+    file_tests = [
+        Edge(test, "test", file) for file in files for test in view.tests(file) if test not in using
+    ]
+
+    def edges(uses: Iterable[Use]) -> list[Edge]:
+        """A guess among several definitions claims no more than the name."""
+        return [
+            edge._replace(name=use.target.short_name) if edge.kind == "call?" and subjects[1:] else edge
+            for use in uses
+            for edge in [edge_of(use)]
+        ]
+
+    def fill(packet: Packet) -> None:
+        packet.expect("namesakes", namesakes)
+        packet.expect("skipped", len(view.skipped))
+        add_sections(
+            packet,
+            [
+                Section("definitions", [subject_of(names, subject) for subject in subjects]),
+                Section("callers", edges(calls), reserved=0.3),
+                Section("subclasses", edges(heirs), reserved=0.1),
+                Section("mentions", edges(mentions), reserved=0.05),
+                Section("", users_of(names, calls + heirs + mentions, packet), reserved=0.1),
+                Section("callees", list(map(edge_of, callees)), reserved=0.08),
+                Section("tests", edges(tests), reserved=0.12),
+                Section("", [Detail(use.target.file, one) for use in callees for one in _first(names, use)]),
+                Section("tests", file_tests, limit=0.05),
+                Section("mentions", edges(texts), reserved=0.03),
+                Section("", users_of(names, tests, packet), limit=0.1),
+            ],
+        )
+
+    return fill
+
+
+def _first(names: Names, use: Use) -> list[Definition]:
+    return list(names.definitions(use.target)[:1])
+
+
+def _with(uses: list[Use], *evidence: Evidence) -> list[Use]:
+    return [use for use in uses if use.evidence in evidence]
+
+
+def _likelihood(names: Names, subjects: list[Symbol]) -> Callable[[Use], tuple[object, ...]]:
+    """Among guesses, those in files that see the definition or name its type come first."""
+    view = names.view
+    owners = {subject.owner for subject in subjects[:_MAX_SUBJECTS_WITH_CALLEES] if subject.owner}
+    naming = {file for owner in owners for file in names.files_with(owner)}
+
+    def key(use: Use) -> tuple[object, ...]:
+        file, target = use.file, use.target.file
+        sees = file == target or target in view.imports(file) or file in view.tests(target)
+        is_near = use.evidence < Evidence.GUESS or sees or file in naming
+        return names.standing(file), use.evidence, not is_near, -len(use.lines), file, use.target
+
+    return key
+
+
+def _answer_unknown(names: Names, written: str) -> Callable[[Packet], None]:
+    """The nearest names; and, as the name may be a library's, the lines that have it."""
+    _, name = split_name(names, written)
+    nearest = nearest_symbols(names, name)
+    word = segments_of(name)[-1]
+    files = sorted(
+        names.files_with(word), key=lambda file: (not names.family(file), names.standing(file), file)
+    )
+    occurrences = [Occurrences(file, lines) for file in files if (lines := names.lines_with(file, word))]
+
+    def fill(packet: Packet) -> None:
+        packet.warn("no_match", no_such_name(written, nearest))
+        for symbol in nearest:
+            packet.add_symbol(symbol.file, names.definitions(symbol)[0])
+        if occurrences:
+            fill_phrase(packet, word, occurrences)
+
+    return fill

@@ -83,6 +83,10 @@ class Store:
         row = self.db.execute(query, (digest, reader)).fetchone()
         return Content(*row) if row else None
 
+    def contents_with(self, digest: bytes) -> set[int]:
+        """The same bytes are stored once for each reader."""
+        return {row[0] for row in self.db.execute("SELECT id FROM contents WHERE digest = ?", (digest,))}
+
     def add(self, digest: bytes, reader: str, size: int, facts: PackedFacts) -> Content:
         values = (digest, reader, size, facts.length, facts.flags)
         content = self.db.execute("INSERT INTO contents VALUES (NULL, ?, ?, ?, ?, ?)", values).lastrowid

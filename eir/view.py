@@ -42,6 +42,10 @@ class View:
         """How many files were left out because time ran out."""
         return list(self.snapshot.files.skipped.values()).count(Skip.PENDING)
 
+    def digest(self, file: int) -> bytes:
+        """The SHA-256 of the file's bytes."""
+        return self.store.describe(self.contents[file])[0]
+
     def header(self, file: int) -> Header:
         return self.facts.header(self.paths[file])
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from eir.canonical import minified_json
+from eir.errors import ScopedMemoryError
 from eir.roles import PARTLY_PARSED, Role
 from eir.view import View
 from extractors.facts import Definition
@@ -258,8 +259,16 @@ def assemble(
     """The rendered packet that `fill` makes, with the memories that concern it."""
     packet = Packet(view, budget)
     fill(packet)
-    if rows := memories(packet.contents()) if memories else ():
+    problem = ""
+    try:
+        rows = memories(packet.contents()) if memories else ()
+    except ScopedMemoryError:
+        # The code can be answered without them.
+        rows, problem = (), "the memory store cannot be read; run verify"
+    if rows or problem:
         packet = Packet(view, budget)
+        if problem:
+            packet.warn("memories", problem)
         packet.add_memories(rows)
         fill(packet)
     return packet.render()

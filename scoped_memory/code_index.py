@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import IO, Any
 
 from eir.control import Clock, Control
@@ -17,6 +18,7 @@ from packer.packet import Budget, Packet, assemble
 from packer.request import Request, check_query, file_filter, files_at, indexed_file
 from packer.tokens import DEFAULT_TOKENIZER, token_counter
 from scoped_memory.formats import check_format, renderer
+from scoped_memory.memory.for_code import memories_for
 
 # `--format eir` takes its files from a packet large enough to name them all.
 _ROOMY_BUDGET = 20_000
@@ -194,7 +196,8 @@ class CodeIndex:
             packet.warn("root", view.root)
             fill(packet)
 
-        return assemble(view, budget, fill_named if self._name_root else fill)
+        memories = partial(memories_for, self._home, view, query)
+        return assemble(view, budget, fill_named if self._name_root else fill, memories)
 
     def _envelope(self, view: View, fill: Callable[[Packet], None], budget: Budget) -> str:
         from packer.eir_envelope import eir_envelope

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing
+from pathlib import Path
 from typing import Any
 
 from eir.bundle import Bundles
@@ -15,6 +16,9 @@ from eir.roles import PARTLY_PARSED
 from eir.skips import Skip
 from eir.snapshot import DEFAULT_MAX_FILES, Limits
 from eir.view import View
+from scoped_memory.memory.database import Database
+from scoped_memory.memory.location import default_owner
+from scoped_memory.memory.notes import record_ingest
 
 _FILE_BYTES = range(1024, 10_000_001)
 _FILES = range(1, DEFAULT_MAX_FILES + 1)
@@ -40,7 +44,23 @@ def ingest(
         result = index.read(_report, control, retry_failures=True, supply=supplied.find if bundles else None)
     warnings = [*filter(None, [project.warning]), *supplied.problems, *result.pop("warnings")]
     result |= {"project_id": project.project_id, "index": str(index.path)}
+    result["event_id"] = None
+    if result["complete"]:
+        try:
+            result["event_id"] = _record(indexes.home, root, result)
+        except ScopedMemoryError as error:
+            warnings.append(f"The index is ready, but no memory of it was written. {error}")
     return result | ({"warnings": warnings} if warnings else {})
+
+
+def _record(home: Path, root: Folder, result: dict[str, Any]) -> str:
+    summary = {
+        "v": FORMAT,
+        "rev": result["revision"],
+        **{key: result[key] for key in ("digest", "dirty", "stats")},
+    }
+    with Database(home, default_owner(), writes=True) as db:
+        return record_ingest(db, root, summary, result["index"])
 
 
 def _check_limit(name: str, value: int | None, allowed: range) -> None:

@@ -64,6 +64,7 @@ TOOLS: list[Tool] = [
         "RI",
         _store("recall"),
     ),
+    Tool("memory_confirm", "Mark a stale memory as still true.", _ADDRESS, "", _store("confirm")),
     Tool("memory_forget", "Stop recalling a topic.", _ADDRESS, "DI", _store("forget")),
     Tool(
         "memory_checkpoint",

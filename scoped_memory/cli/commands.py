@@ -28,6 +28,7 @@ GROUPS: dict[str, list[Command]] = {
         Command("remember", "memories.remember", "save a memory, or replace the one under its topic"),
         Command("recall", "memories.recall", "the memories that match a query, or the most important"),
         Command("recall-compact", "memories.recall_compact", "the same as an SMC/1 packet"),
+        Command("confirm", "memories.confirm", "record that a memory still holds for its changed code"),
         Command("forget", "memories.forget", "stop recalling a memory; its history stays"),
         Command("history", "memories.history", "every version of a topic"),
         Command("checkpoint", "memories.checkpoint", "save where a session stands"),

@@ -46,6 +46,12 @@ def forget(parser: ArgumentParser) -> Handler:
     return lambda options: store_for(options).forget(**address(options))
 
 
+def confirm(parser: ArgumentParser) -> Handler:
+    add_address(parser)
+    add_dry_run(parser)
+    return lambda options: store_for(options).confirm(**address(options))
+
+
 def history(parser: ArgumentParser) -> Handler:
     add_address(parser)
     return lambda options: store_for(options).history(**address(options))

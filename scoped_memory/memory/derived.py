@@ -124,7 +124,7 @@ def _add(sql: sqlite3.Connection, space: int, memory: int, event: Event) -> None
     sql.executemany("INSERT OR IGNORE INTO tags VALUES (?, ?)", [(memory, tag) for tag in event.tags])
     sql.executemany(
         "INSERT OR IGNORE INTO anchors VALUES (?, ?, ?, ?, ?)",
-        [(space, memory, at["path"], at["symbol"], at["file_hash"]) for at in details.get("anchors", ())],
+        [(space, memory, at["path"], at["symbol"], at["file_hash"]) for at in event.anchors],
     )
     _resize(sql, space, listed, length)
 

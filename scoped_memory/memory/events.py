@@ -56,6 +56,11 @@ class Event(NamedTuple):
         return details if isinstance(details, dict) else {}
 
     @property
+    def anchors(self) -> Sequence[Json]:
+        anchors: Sequence[Json] = self.details.get("anchors", ())
+        return anchors
+
+    @property
     def category(self) -> str:
         """As given, else as the topic (`decision/…`) or the content (`Decision: …`) begins, else `fact`."""
         hints = (self.details.get("category"), self.topic.partition("/")[0], self.content.partition(":")[0])
@@ -70,6 +75,11 @@ class Event(NamedTuple):
     def erased(self) -> "Event":
         """What a purge leaves of it."""
         return self._replace(content="", tags=[], metadata={})
+
+
+def anchor_label(anchor: Json) -> str:
+    """`PATH` or `PATH::Symbol`."""
+    return "::".join(filter(None, (anchor["path"], anchor["symbol"])))
 
 
 def new_id() -> str:

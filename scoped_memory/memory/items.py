@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from eir.canonical import canonical_json
-from scoped_memory.memory.events import Event, Json
+from scoped_memory.memory.events import Event, Json, anchor_label
 
 _SCOPE_CODES = {"user": "u", "project": "p", "session": "t"}
 _SHOWN_FIELDS = (
@@ -33,7 +33,7 @@ class Item(NamedTuple):
     def full(self) -> Json:
         """Keys beyond the fixed ones appear only where they say something."""
         details = self.event.details
-        anchors = ["::".join(filter(None, (at["path"], at["symbol"]))) for at in details.get("anchors", ())]
+        anchors = list(map(anchor_label, self.event.anchors))
         optional = {name: details.get(name) for name in _SHOWN_DETAILS}
         optional |= {"anchors": anchors, "stale": self.stale, "truncated": self.clipped}
         return {

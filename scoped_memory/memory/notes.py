@@ -8,7 +8,7 @@ from eir.canonical import canonical_json
 from eir.checkout import first_line
 from eir.errors import ScopedMemoryError
 from eir.identity import Folder, Project
-from scoped_memory.memory import checks, journal, tasks
+from scoped_memory.memory import anchors, checks, journal, tasks
 from scoped_memory.memory.database import Database
 from scoped_memory.memory.events import (
     CATEGORIES,
@@ -101,9 +101,10 @@ def locate(db: Database, address: Address, *, create: bool = False) -> tuple[Key
     return Key(db.owner, scope, project.project_id if project else None, session, topic), project
 
 
-def remember(db: Database, address: Address, note: Note, anchors: Sequence[str] = ()) -> Json:
+def remember(db: Database, address: Address, note: Note, anchored_to: Sequence[str]) -> Json:
     key, project = locate(db, address, create=True)
-    details = {**note.details, "origin": _origin(project)}
+    resolved = anchors.resolve_all(db, address.project_root, anchored_to)
+    details = {**note.details, "anchors": resolved, "origin": _origin(project)}
     with db.writing():
         return write(db, key, note._replace(details=details))._asdict()
 
@@ -113,6 +114,24 @@ def write(db: Database, key: Key, note: Note, kind: str | None = None) -> Event:
     earlier = _newest(db, key)
     kind = kind or ("supersede" if earlier and earlier.kind in LIVE_KINDS else "remember")
     return db.record(new_event(kind, key, after=earlier, **note._asdict()))
+
+
+def confirm(db: Database, address: Address) -> Json:
+    """Write the memory again as it is, with the fingerprints that its code has now."""
+    key, _ = locate(db, address)
+    seen = _live(db, key)
+    # The index may take a while, so this happens before the store is locked.
+    details = {
+        **seen.details,
+        "anchors": anchors.renew(db, address.project_root, seen.anchors),
+        "confirmed": True,
+    }
+    metadata = {name: value for name, value in seen.metadata.items() if name != "sm"}
+    with db.writing():
+        if _live(db, key) != seen:
+            raise ScopedMemoryError(f"The memory {key.topic!r} changed meanwhile; read it and confirm again.")
+        note = Note(seen.content, seen.tags, seen.importance, metadata, details)
+        return write(db, key, note, "checkpoint" if seen.kind == "checkpoint" else None)._asdict()
 
 
 def forget(db: Database, address: Address) -> Json:

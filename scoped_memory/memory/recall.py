@@ -8,7 +8,7 @@ from eir.errors import ScopedMemoryError
 from eir.identity import Folder, Project
 from packer.budget import check_budget
 from packer.tokens import token_counter
-from scoped_memory.memory import checks, journal, ranking, tasks
+from scoped_memory.memory import anchors, checks, journal, ranking, tasks
 from scoped_memory.memory.database import Database
 from scoped_memory.memory.events import INDEX_TAG, SCOPES, Json
 from scoped_memory.memory.fitting import SMALLEST_ITEM, fit
@@ -19,6 +19,7 @@ from scoped_memory.memory.visible import visible_set
 RULE_TAG = "durable-rule"
 # Candidates beyond what the budget could hold: boosts reorder them, and long ones are skipped.
 _SPARE_CANDIDATES = 200
+_LOADED_AT_ONCE = 50
 
 
 class Request(NamedTuple):
@@ -87,12 +88,13 @@ def search(db: Database, project: Project | None, request: Request, limit: int) 
     return ranking.rank(db.sql, visible, query, limit)
 
 
-def load(db: Database, project: Project | None, memories: Iterable[int]) -> Iterator[Item]:
+def load(db: Database, project: Project | None, memories: Sequence[int]) -> Iterator[Item]:
     """Lazily, as checking anchors is work that only the items about to be shown need."""
     own = (None, project.project_id if project else None)
-    for memory in memories:
-        event = journal.event_at(db.sql, memory)
-        yield Item(event, inherited=event.project_id not in own)
+    for start in range(0, len(memories), _LOADED_AT_ONCE):
+        events = [journal.event_at(db.sql, memory) for memory in memories[start : start + _LOADED_AT_ONCE]]
+        stale = anchors.stale_events(db, project, events)
+        yield from (Item(event, event.project_id not in own, event.event_id in stale) for event in events)
 
 
 def _compact(db: Database, project: Project | None, ranked: Ranked, budget: int) -> Json:

@@ -89,6 +89,12 @@ class MemoryStore:
         )
         return self._write(notes.remember, Address(scope, topic, project_root, session_id), note, anchors)
 
+    def confirm(
+        self, scope: str, topic: str, *, project_root: Folder | None = None, session_id: str | None = None
+    ) -> Json:
+        """Record that a memory still holds for its code as it is now, so that it is no longer stale."""
+        return self._write(notes.confirm, Address(scope, topic, project_root, session_id))
+
     def forget(
         self, scope: str, topic: str, *, project_root: Folder | None = None, session_id: str | None = None
     ) -> Json:

@@ -27,6 +27,7 @@ STOP_WORDS = frozenset(
 
 _WORD_BYTES = bytes(c if c >= 128 or chr(c).isalnum() or c == ord("_") else 32 for c in range(256))
 _PARTS = re.compile(r"[A-Z]+s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
+_CASELESS_PARTS = re.compile(r"[a-z]+|[0-9]+")
 _CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff"
 
 
@@ -49,21 +50,32 @@ def split_words(data: bytes) -> list[bytes]:
 
 def _identifier_forms(word: str) -> list[str]:
     """The identifier without underscores, so that `to_json` meets `toJson`, and then its parts."""
-    if len(word) > MAX_WORD_LENGTH or looks_random(word):
+    if len(word) > MAX_WORD_LENGTH:
         return []
-    if word.isdigit():
-        return [word] if len(word) <= _MAX_NUMBER_LENGTH else []
-    whole = word.replace("_", "").lower()
-    if word == whole and word.isalpha():
-        return [word]
-    parts = _PARTS.findall(word) if word.isascii() else word.split("_")
-    if len(parts) < 2:
-        return [whole] if whole else []
-    return [whole, *(part.lower() for part in parts if len(part) > 1 and not part.isdigit())]
+    lower = word.lower()
+    whole = lower.replace("_", "")
+    if not whole.isalpha():
+        if looks_random(word) or not whole:
+            return []
+        if word.isdigit():
+            return [word] if len(word) <= _MAX_NUMBER_LENGTH else []
+    elif lower == whole and word[1:] == lower[1:]:
+        return [whole]
+    if not word.isascii():
+        parts = lower.split("_")
+    elif word == lower or word.isupper():
+        parts = _CASELESS_PARTS.findall(lower)
+    else:
+        parts = [part.lower() for part in _PARTS.findall(word)]
+    return (
+        [whole, *[part for part in parts if len(part) > 1 and not part.isdigit()]]
+        if len(parts) > 1
+        else [whole]
+    )
 
 
 def _forms(word: str, *, single_characters: bool) -> list[str]:
-    if word.isascii():
+    if word.isascii() or (word.isalpha() and max(word) < _CJK[0] and unicodedata.is_normalized("NFKC", word)):
         return _identifier_forms(word)
     forms = []
     for match in _unicode_runs().finditer(unicodedata.normalize("NFKC", word)):
@@ -102,14 +114,27 @@ def definition_id(short_name: str) -> int:
     return term_id(f"def {short_name.lower()}")
 
 
+class _FormIds(dict[str, int]):
+    def __init__(self) -> None:
+        self._stem = Stemmer.Stemmer("english", 0).stemWord
+
+    def __missing__(self, form: str) -> int:
+        found = self[form] = crc32(self._stem(form.encode()))
+        return found
+
+
 class TermIds(dict[bytes, tuple[int, ...]]):
-    """Term IDs by word, remembered because a project uses the same words over and over."""
+    """Term IDs by word, remembered because a project uses the same words over and over. For one thread."""
+
+    def __init__(self) -> None:
+        self._form_ids = _FormIds()
 
     def __missing__(self, word: bytes) -> tuple[int, ...]:
         if len(self) >= _MAX_REMEMBERED_WORDS:
             self.clear()
-        forms = _forms(word.decode(errors="replace"), single_characters=True)
-        ids = self[word] = tuple([crc32(stem(form).encode()) for form in forms])
+            self._form_ids.clear()
+        forms = _forms(word.decode("utf-8", "replace"), single_characters=True)
+        ids = self[word] = tuple(map(self._form_ids.__getitem__, forms))
         return ids
 
     def of(self, data: bytes) -> Iterator[int]:

@@ -49,7 +49,10 @@ class Reference(NamedTuple):
     name: str
     line: int
     kind: str
-    """`call`, `type`, or `base` (a supertype of the definition around that line)."""
+    """`call`, `type`, or `base` (a supertype of the definition around that line).
+
+    Outside a type, as in `impl Trait for Type` or an extension, the reference after a base is its heir.
+    """
     receiver: str
     """Empty for a bare name, a dotted name, SELF, SUPER, or UNKNOWN for a local or an expression."""
 

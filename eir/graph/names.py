@@ -58,7 +58,7 @@ class Names(Catalogue):
             found = self._resolved(file, heir.owner, receiver, name, inherit=False)
             found = self._imported(file, (name,)) if heir in found else found
             return [base for base in found if base != heir]
-        return self._resolved(file, scope, receiver, name, inherit=True)
+        return self._with_bodies(self._resolved(file, scope, receiver, name, inherit=True))
 
     def top_level(self, file: int, name: str) -> list[Symbol]:
         """What a dotted name means outside any definition of the file."""
@@ -99,6 +99,20 @@ class Names(Catalogue):
         if receiver == SELF:
             return _first(self.member(one, name, inherit=inherit) for one in types)
         return _first(self._own_member(base, name) for one in types for base in self.ancestors(one))
+
+    def _with_bodies(self, symbols: list[Symbol]) -> list[Symbol]:
+        """A name declared in a header is also what any file that sees the header defines under it."""
+        resolver = self._resolvers.of(self.view.paths[symbols[0].file]) if symbols else None
+        if resolver is None or not resolver.declares_in_headers:
+            return symbols
+        bodies = (
+            other
+            for symbol in symbols
+            if self.kind(symbol) == "f" and self.view.importers(symbol.file)
+            for other in self.named(symbol.short_name)
+            if other.name == symbol.name and symbol.file in self.peers(other.file)
+        )
+        return _unique([*symbols, *bodies])
 
     def _self_types(self, file: int, scope: str) -> list[Symbol]:
         inner = Symbol(file, scope)
@@ -219,7 +233,7 @@ class Names(Catalogue):
             (heir, reference, base)
             for at, reference in enumerate(references)
             if reference.kind == "base"
-            for heir in self._heirs(file, reference.line, references[at + 1 : at + 9])
+            for heir in self._heirs(file, reference.line, references[at + 1 : at + 2])
             for base in self.resolve(file, reference)
         ]
 
@@ -230,7 +244,7 @@ class Names(Catalogue):
         if types := [found for found in around if found.kind in TYPE_KINDS]:
             return [Symbol(file, types[0].name)]
         # `impl Trait for Type` is no definition; the type follows on the same line.
-        named = (self.resolve(file, one) for one in reversed(following) if one.line == line)
+        named = (self.resolve(file, one) for one in following if one.line == line)
         return _first(named) or [Symbol(file, found.name) for found in around[:1]]
 
     def _bindings(self, file: int) -> dict[str, list[Symbol]]:

@@ -120,6 +120,8 @@ class Resolver:
     reads_declarations = False
     implicit_self = False
     """Whether a bare name in a method can mean a member of its class."""
+    declares_in_headers = False
+    """Whether a function may be declared in one file and defined in any that has that one as a peer."""
 
     def __init__(self, tree: Tree) -> None:
         self.tree = tree

@@ -1,13 +1,12 @@
 """`#include`: beside the including file, then in the include roots that the layout implies."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 
 from eir.resolvers.base import Binding, Resolver, Tree, folder_of, folders_above, join
 from extractors.facts import Import
 
 _HEADER_FOLDERS = ("include", "inc")
-_SOURCE_EXTENSIONS = ("c", "cc", "cpp", "cxx", "c++")
 # A copy of one of these in another part of the tree is a port's stand-in for the platform's header.
 _PLATFORM_FOLDERS = ("sys/", "arpa/", "net/", "netinet/", "bits/")
 # Nearest first, so the limit only turns some far-fetched calls into guesses.
@@ -15,9 +14,10 @@ _MAX_HEADERS_IN_SCOPE = 200
 
 
 class IncludeResolver(Resolver):
-    """An include binds no names: they come through `peers`, which also has the files that implement them."""
+    """An include binds no names: they come through `peers`."""
 
     implicit_self = True
+    declares_in_headers = True
 
     def __init__(self, tree: Tree) -> None:
         super().__init__(tree)
@@ -45,19 +45,10 @@ class IncludeResolver(Resolver):
             if len(headers) < _MAX_HEADERS_IN_SCOPE:
                 headers += [other for other in self._included(header) if other not in seen]
                 seen.update(self._included(header))
-        files = (file for header in headers for file in (*self._implementations(header), header))
-        return [file for file in dict.fromkeys(files) if file != path]
+        return headers[1:]
 
     def _included_by(self, path: str) -> list[str]:
         return list(dict.fromkeys(binding.path for binding in self.bindings(path)))
-
-    def _implementations(self, header: str) -> Iterator[str]:
-        """The source files that bear the header's name and include it."""
-        stem = header.rpartition("/")[2].rpartition(".")[0]
-        for extension in _SOURCE_EXTENSIONS:
-            yield from (
-                path for path in self.tree.named(f"{stem}.{extension}") if header in self._included(path)
-            )
 
     def _search_roots(self, folder: str, name: str, quoted: bool) -> Sequence[Binding]:
         # `<time.h>` is the platform's, even if a folder of sources has a file of that name.

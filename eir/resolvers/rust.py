@@ -37,12 +37,15 @@ class RustResolver(Resolver):
                     continue
                 items = [module] if name == MODULE else self._member(module, name, scope)
                 found += [Binding(item.path, local, item.name) for item in items]
-                if not items:
+                if not items and self._has_members(module):
                     # A macro may have made it, or the module passes it on from outside the project.
                     found.append(Binding(module.path, local, module.child(name).name))
                 elif any(item.name and item.path != module.path for item in items):
                     found.append(Binding(module.path))
-        return [binding for binding in dict.fromkeys(found) if binding.path != importer]
+        # Within the importer, only a binding that brings a name from another of its modules says anything.
+        return [
+            one for one in dict.fromkeys(found) if one.path != importer or one.name not in ("", one.local)
+        ]
 
     def implicit(self, importer: str) -> list[Binding]:
         """What is named by a path with no `use`, as in `crate::net::connect()`."""
@@ -93,10 +96,9 @@ class RustResolver(Resolver):
         elif first == "" and rest:
             items = self._crate(scope, rest.pop(0))
         else:
-            items = [
-                item for item in self._member(scope, first, scope) if not rest or self._has_members(item)
-            ]
-            items = items or self._crate(scope, first)
+            # A function or a macro hides no module or crate of its name.
+            named = self._member(scope, first, scope)
+            items = list(filter(self._has_members, named)) or self._crate(scope, first) or named
         for segment in rest:
             items = [member for item in items for member in self._member(item, segment, scope)]
         return list(dict.fromkeys(items))

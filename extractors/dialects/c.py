@@ -1,6 +1,5 @@
 import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from operator import attrgetter
 
 from tree_sitter import Node
@@ -17,6 +16,7 @@ _WRAPPERS = frozenset(
 _KEYWORDS = frozenset(("if", "else", "for", "while", "switch", "do", "return", "sizeof", "catch"))
 # A name without a value is an include guard or a switch.
 _MACRO = re.compile(rb"(\w{1,200}+)(?:(\([^)]*+\))|(?=[ \t\\]++(?!/[/*])[^ \t]))")
+_INCLUDE_GUARD = re.compile(rb"#(?:pragma once|ifndef (\w++)\s++#define \1[ \t]*+\n)")
 _HEADER = re.compile(rb'[<"]([^>"\n]{1,300})[>"]')
 _CALL_IN_MACRO = re.compile(rb"(?:(\.|->|#)[ \t]*+)?\b([A-Za-z_]\w*+)\(")
 _TEST_MACRO = re.compile(r"(?:\w+_)?(?:TEST|SCENARIO)(?:_\w+)?")
@@ -38,13 +38,12 @@ class C(Dialect):
     super_names = ()
     lead_prefixes = (b"//", b"/*")
 
-    def __init__(self, *, keeps_prototypes: bool = False) -> None:
-        self._keeps_prototypes = keeps_prototypes
-
     def prepare(self, source: bytes) -> bytes:
         return without_macros(source, is_cpp=self.grammar == "cpp")
 
-    def parse(self, source: bytes) -> Syntax:
+    def parse(self, source: bytes, *, is_header: bool = False) -> Syntax:
+        """A header's prototypes are definitions, as they are all it has; a source file's are not."""
+        self._keeps_prototypes = is_header or bool(_INCLUDE_GUARD.search(source))
         code, directives = split_directives(source)
         syntax = super().parse(code)
         lines = source.split(b"\n")
@@ -124,9 +123,6 @@ class Cpp(C):
     grammar = "cpp"
     queries = ("c", "cpp")
 
-    def __init__(self, *, keeps_prototypes: bool = True) -> None:
-        super().__init__(keeps_prototypes=keeps_prototypes)
-
     def define(self, node: Node, kind: str, captures: Captures) -> Found | None:
         outer = node
         while (parent := outer.parent) and parent.type == "template_declaration":
@@ -138,8 +134,8 @@ class Cpp(C):
             return SELF
         return UNKNOWN if "->" in written else Dialect.receiver(self, _plain(written))
 
-    def parse(self, source: bytes) -> Syntax:
-        syntax = super().parse(source)
+    def parse(self, source: bytes, *, is_header: bool = False) -> Syntax:
+        syntax = super().parse(source, is_header=is_header)
         namespaces = {part for name in syntax.namespaces for part in name.split(".")}
         return syntax._replace(
             definitions=[_without_namespace(found, namespaces) for found in syntax.definitions],
@@ -159,16 +155,10 @@ class Cpp(C):
 class Header(Dialect):
     """A `.h` file is read as C unless it has something that only C++ has."""
 
+    _c, _cpp = C(), Cpp()
+
     def parse(self, source: bytes) -> Syntax:
-        return (self._cpp if _CPP_ONLY.search(b"\n" + source) else self._c).parse(source)
-
-    @cached_property
-    def _c(self) -> C:
-        return C(keeps_prototypes=True)
-
-    @cached_property
-    def _cpp(self) -> Cpp:
-        return Cpp()
+        return (self._cpp if _CPP_ONLY.search(b"\n" + source) else self._c).parse(source, is_header=True)
 
 
 def _declared(declarator: Node) -> tuple[Node, Node | None]:
@@ -245,9 +235,12 @@ def _without_namespace(found: Definition, namespaces: set[str]) -> Definition:
 
 
 def _split_names(references: Sequence[Reference]) -> Iterator[Reference]:
+    base = None
     for reference in references:
         if "::" not in reference.name:
-            yield reference
+            # The last part of a qualified base is captured once more, as a type.
+            if reference._replace(kind="base") != base:
+                yield reference
             continue
         owner, _, name = _plain(reference.name).rpartition(".")
-        yield reference._replace(name=name, receiver=owner.lstrip(".") or UNKNOWN)
+        yield (base := reference._replace(name=name, receiver=owner.lstrip(".") or UNKNOWN))

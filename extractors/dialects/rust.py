@@ -1,14 +1,13 @@
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from functools import cache
+from collections.abc import Iterator
 from typing import Any
 
 from tree_sitter import Node
 
 from extractors.dialects.rust_macros import calls_in_tokens, unwrap_items
 from extractors.facts import MODULE, SELF, UNKNOWN, Import, Reference
-from extractors.parsing import Captures, Dialect, Found, line_of, text_of
+from extractors.parsing import MAX_NAME_LENGTH, Captures, Dialect, Found, dotted, line_of, text_of
 
 _PATH_ATTRIBUTE = re.compile(r'#\s*\[\s*(cfg_attr\b.*,\s*)?path\s*=\s*r?#*"([^"]+)"', re.S)
 _TYPE_ARGUMENTS = re.compile(r"(?:::)?<.*>", re.S)
@@ -21,7 +20,6 @@ _INNER_TYPE = {
     "dynamic_type": "trait",
     "scoped_type_identifier": "name",
 }
-_TYPE_ITEMS = frozenset({"struct_item", "enum_item", "union_item", "type_item"})
 _NOT_WORTH_A_REFERENCE = frozenset({"Self", "Some", "Ok", "Err", "_"})
 
 
@@ -40,7 +38,7 @@ class Rust(Dialect):
 
     def define(self, node: Node, kind: str, captures: Captures) -> Found | None:
         if node.type == "impl_item":
-            return Found(node, kind, _type_name(captures["owner"][0]), captures)
+            return Found(node, kind, dotted("".join(text_of(_named(captures["owner"][0])).split())), captures)
         if above := list(_attributes_and_comments(node)):
             captures["lead"] = above[-1:]
         name = text_of(captures["name"][0]).removeprefix("r#")
@@ -84,24 +82,32 @@ class Rust(Dialect):
         self, uses: dict[int, tuple[str, Node, Captures]], local_names: Any, source: bytes
     ) -> list[Reference]:
         references = []
-        types_in = cache(_types_in)
-        for start, (kind, node, captures) in uses.items():
-            name, line = text_of(node).removeprefix("r#"), line_of(node)
-            receiver = self.receiver(_written(captures["receiver"][0])) if "receiver" in captures else ""
-            if "tokens" in captures:
-                for called, row, written in calls_in_tokens(captures["tokens"][0]):
-                    on = self.receiver(written) if written else ""
-                    on = on or (UNKNOWN if local_names.binds(called, start) else "")
-                    references.append(Reference(called, row, "call", on))
-            elif not receiver and local_names.binds(name, start):
-                receiver = UNKNOWN
-            if kind == "base" and (declared := _implementer_of(node, types_in)):
-                # An impl block is no definition, so the trait is recorded where its type is declared.
-                references.append(Reference(name, line_of(declared), kind, receiver))
-                kind = "type"
-            references.append(Reference(name, line, kind, receiver))
+        heirs: set[Node] = set()
+        for start, (kind, node, captures) in sorted(uses.items()):
+            reference = self._reference(kind, node, captures)
+            if (
+                "tokens" not in captures
+                and not reference.receiver
+                and local_names.binds(reference.name, start)
+            ):
+                reference = reference._replace(receiver=UNKNOWN)
+            if node not in heirs:
+                references.append(reference)
+            if kind == "base" and (heir := _implementer_of(node)):
+                heirs.add(heir)
+                path = heir.parent.child_by_field_name("path") if heir.parent else None
+                named = self._reference("type", heir, {"receiver": [path]} if path else {})
+                references.append(named._replace(line=reference.line))
+            for name, line, written in calls_in_tokens(*captures["tokens"]) if "tokens" in captures else ():
+                hidden = not written and local_names.binds(name, start)
+                receiver = UNKNOWN if hidden else written and self.receiver(written)
+                references.append(Reference(name, line, "call", receiver))
         kept = (found for found in references if found.name and found.name not in _NOT_WORTH_A_REFERENCE)
-        return sorted(kept, key=lambda found: (found.line, found))
+        return sorted(kept, key=lambda found: found.line)
+
+    def _reference(self, kind: str, node: Node, captures: Captures) -> Reference:
+        receiver = self.receiver(_written(captures["receiver"][0])) if "receiver" in captures else ""
+        return Reference(text_of(node).removeprefix("r#")[:MAX_NAME_LENGTH], line_of(node), kind, receiver)
 
 
 def _written(receiver: Node) -> str:
@@ -109,25 +115,19 @@ def _written(receiver: Node) -> str:
     return text_of(receiver) if receiver.end_byte - receiver.start_byte < 200 else "."
 
 
-def _type_name(node: Node) -> str:
+def _named(node: Node) -> Node:
     while node.type in _INNER_TYPE and (inner := node.child_by_field_name(_INNER_TYPE[node.type])):
         node = inner
-    return "".join(text_of(node).split()).replace("::", ".")
+    return node
 
 
-def _implementer_of(trait: Node, types_in: Callable[[Node | None], dict[str, Node]]) -> Node | None:
-    """The declaration of the type in `impl Trait for Type`, if it is in the same module or block."""
+def _implementer_of(trait: Node) -> Node | None:
+    """The type's name in `impl Trait for Type`."""
     impl = trait.parent
     while impl and impl.type in _INNER_TYPE:
         impl = impl.parent
-    if impl is None or impl.type != "impl_item" or (implementer := impl.child_by_field_name("type")) is None:
-        return None
-    return types_in(impl.parent).get(_type_name(implementer))
-
-
-def _types_in(block: Node | None) -> dict[str, Node]:
-    items = (item for item in (block.named_children if block else ()) if item.type in _TYPE_ITEMS)
-    return {text_of(item.child_by_field_name("name")): item for item in items}
+    implementer = impl.child_by_field_name("type") if impl and impl.type == "impl_item" else None
+    return implementer and _named(implementer)
 
 
 def _attributes_and_comments(node: Node) -> Iterator[Node]:

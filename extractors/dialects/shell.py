@@ -3,8 +3,8 @@ from collections.abc import Iterator, Sequence
 
 from tree_sitter import Node
 
-from extractors.facts import EVERYTHING, Definition, Import, Syntax
-from extractors.parsing import Dialect, line_of, text_of
+from extractors.facts import EVERYTHING, Definition, Import, Reference, Syntax
+from extractors.parsing import Dialect, dotted, line_of, text_of
 from extractors.shell_paths import evaluate, variables_of
 
 _DIRECTIVE = re.compile(r"#\s*shellcheck\b.*\bsource=(\S+)")
@@ -41,14 +41,21 @@ class Shell(Dialect):
             path = evaluate(imported.module, variables) or (directive[1] if directive else "")
             imports.append(imported._replace(form=f"path:{path}" if path else ""))
         references = [
-            found
+            _qualified(found)
             for found in syntax.references
             if _FUNCTION_NAME.fullmatch(found.name) and not _BUILT_IN.fullmatch(found.name)
         ]
         definitions = (
             _with_plain_functions(syntax.definitions, lines) if syntax.partial else syntax.definitions
         )
+        definitions = [found._replace(name=dotted(found.name) or found.name) for found in definitions]
         return syntax._replace(definitions=definitions, imports=imports, references=references)
+
+
+def _qualified(call: Reference) -> Reference:
+    """By convention `log::info` is `info` of the library `log`."""
+    library, _, name = dotted(call.name).rpartition(".")
+    return call._replace(name=name, receiver=library)
 
 
 def _with_plain_functions(parsed: Sequence[Definition], lines: list[str]) -> list[Definition]:

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from extractors.facts import EVERYTHING, TYPE_KINDS, Import, Syntax
+from extractors.facts import EVERYTHING, Import, Reference, Syntax
 from extractors.parsing import SCOPE, Captures, Dialect, Found, line_of, text_of
 
 _IMPORT = re.compile(r"\bimport\s+(?:(typealias|struct|class|enum|protocol|let|var|func)\s+)?([\w.]+)")
@@ -48,18 +48,16 @@ class Swift(Dialect):
             yield Import(module, line_of(node), [(name, name)], "export" if "@_exported" in text else "")
 
     def parse(self, source: bytes) -> Syntax:
-        """An extension is no definition, so what it conforms to is recorded where its type is declared."""
         syntax = super().parse(source)
         lines = source.split(b"\n")
-        declared = {found.name: found.first for found in syntax.definitions if found.kind in TYPE_KINDS}
         references = []
         for reference in syntax.references:
-            extension = reference.kind == "base" and _EXTENSION.search(lines[reference.line - 1])
-            if extension and (line := declared.get(extension[1].decode())):
-                references += [reference._replace(line=line), reference._replace(kind="type")]
-            elif reference.name != "Self":
+            if reference.name != "Self":
                 references.append(reference)
-        return syntax._replace(references=sorted(references, key=lambda found: found.line))
+            if reference.kind == "base" and (extension := _EXTENSION.search(lines[reference.line - 1])):
+                owner, _, heir = extension[1].decode().rpartition(".")
+                references.append(Reference(heir, reference.line, "type", owner))
+        return syntax._replace(references=references)
 
     def _first_line(self, node: Node) -> int:
         """Attributes are among the modifiers, and may have lines to themselves."""

@@ -4,7 +4,7 @@ import pytest
 
 from eir.resolvers.base import Binding
 from eir.resolvers.registry import Resolvers
-from tests.support import tree_of
+from tests.support import make_repo, tree_of
 
 
 def reached(files, importer, source=None):
@@ -213,16 +213,15 @@ def test_includes(importer, written, expected):
     assert reached(HEADERS, importer, f"#include {written}\n") == expected
 
 
-def test_a_header_brings_its_includes_and_its_implementation_into_scope():
+def test_a_header_brings_its_own_includes_into_scope():
     files = {
         "main.c": '#include "io.h"',
         "io.h": '#include "base.h"\nint io_read(void);',
         "base.h": '#include "io.h"',
         "io.c": '#include "io.h"\nint io_read(void) { return 0; }',
-        "other/io.c": "int io_read(void) { return 1; }",
     }
     resolver = resolver_for(files, "main.c")
-    assert resolver.peers("main.c") == ["io.c", "io.h", "base.h"]
+    assert resolver.peers("main.c") == ["io.h", "base.h"]
     for path in ("io.h", "io.c"):
         assert [found.name for found in resolver.tree.facts.definitions(path)] == ["io_read"]
 
@@ -287,3 +286,27 @@ def test_a_folder_beside_an_xcode_project_is_a_module():
         "Watch/Cart.swift": "class Cart {}",
     }
     assert reached(files, "Shop/Views/CartView.swift", "let cart = Cart()") == ["Shop/Models/Cart.swift"]
+
+
+def test_symbol_follows_headers_modules_and_sourced_scripts(tmp_path, home, cli):
+    root = make_repo(
+        tmp_path / "project",
+        {
+            "api.h": "int fetch(void);\n",
+            "network.c": '#include "api.h"\nint fetch(void) { return 0; }\n',
+            "main.c": '#include "api.h"\nint main(void) { return fetch(); }\n',
+            "other.c": "static int fetch(void) { return 1; }\nint use(void) { return fetch(); }\n",
+            "lib.rs": "mod inner {\n  pub fn dig() {}\n}\nuse self::inner::dig;\nfn run() { dig() }\n",
+            "log.sh": "log::info() { :; }\n",
+            "run.sh": ". ./log.sh\nlog::info hello\n",
+        },
+    )
+
+    def callers(name):
+        packet = cli("symbol", name, root).json
+        return [(packet["f"][edge[0]][0], edge[4]) for edge in packet["e"] if edge[1] == "call"]
+
+    assert callers("network.c::fetch") == [("main.c", [2])]
+    assert callers("other.c::fetch") == [("other.c", [2])]
+    assert callers("dig") == [("lib.rs", [5])]
+    assert callers("log::info") == [("run.sh", [2])]

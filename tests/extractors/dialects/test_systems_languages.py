@@ -35,6 +35,8 @@ def outline(path, source):
         ("a.cc", 'auto a = R"(\n#define B 1\n)";', ["v a 1"]),
         ("a.cc", "template <class T> T& a::B<T>::operator[](int) {}", ["m a.B.operator[] 1"]),
         ("a.cc", "struct A {\n  API ~A();\n  MOCK_METHOD(void, f, ());\n};", ["c A 1", "m A.~A 2"]),
+        ("a.cc", "void elsewhere();\nvoid f() {}", ["f f 2"]),
+        ("a.hpp", "#pragma once\nvoid elsewhere();", ["f elsewhere 2"]),
         ("a.rs", "#[cfg(unix)]\nfn f() {}\n#[cfg(windows)]\nfn f() {}", ["f f 2", "f f 4"]),
         ("a.rs", "impl<T> X for &mut a::B<T> { fn r#type() {} }", ["m B.type 1"]),
         ("a.rs", "lazy_static! {\n    static ref A: u8 = 1;\n}", ["v A 2"]),
@@ -106,11 +108,13 @@ def test_receivers(path, source, receiver):
     assert [found.receiver for found in facts_of(path, source).references if found.name == "f"] == [receiver]
 
 
-def test_a_trait_for_a_type_from_elsewhere_stays_on_its_impl_line():
-    references = facts_of("a.rs", "struct A;\nimpl T for A {}\nimpl b::U<u8> for String {}").references
-    assert [found for found in references if found.kind == "base"] == [
-        ("T", 1, "base", ""),
-        ("U", 3, "base", "b"),
+def test_the_heir_follows_the_trait_that_it_implements():
+    references = facts_of("a.rs", "impl b::U<X> for c::Wrapper<Y> {}").references
+    assert [(found.kind, found.receiver, found.name) for found in references] == [
+        ("base", "b", "U"),
+        ("type", "c", "Wrapper"),
+        ("type", "", "X"),
+        ("type", "", "Y"),
     ]
 
 

@@ -13,7 +13,7 @@ from scoped_memory.memory import journal
 from scoped_memory.memory.events import INDEX_TOPIC, LIVE_KINDS, SCOPES, Event, Key
 from scoped_memory.memory.journal import Entry
 
-_LAYOUT = 1
+_LAYOUT = 2
 # Stored terms are of no use once text is split or stemmed differently; this sample notices that.
 VERSION = " ".join([str(_LAYOUT), *text_terms("parseHTTPHeaders_v2 was generously re-indexing 404 skies")])
 
@@ -38,6 +38,7 @@ _INDEXES = [
     "INDEX memories_by_rank ON memories"
     " (space, pinned DESC, importance DESC, topic, listed, expires_at, category)",
     "INDEX memories_in_order ON memories (space, memory, listed)",
+    "INDEX memories_by_expiry ON memories (space, expires_at, listed) WHERE expires_at IS NOT NULL",
     "INDEX spaces_by_key ON spaces (owner_id, scope, project_id, session_id)",
 ]
 

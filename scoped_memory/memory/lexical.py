@@ -14,7 +14,7 @@ from scoped_memory.memory.visible import Visible
 SATURATION = 0.9
 LENGTH_EFFECT = 0.25
 # A term with more postings than there is room for only adds to the scores of what rarer terms found.
-_POSTINGS_READ_WHOLE = 10_000
+_POSTINGS_READ_WHOLE = 3000
 _FEWEST_KEPT = 1000
 _MAX_TERMS = 200
 
@@ -80,28 +80,48 @@ def _accumulate(
     sql: sqlite3.Connection, visible: Visible, terms: list[_Term], mean_length: float
 ) -> dict[int, tuple[float, float, int]]:
     """By memory: its score, and the summed rarity and the number of its telling terms."""
-    condition, values = visible.condition()
-    damping = f"{SATURATION * (1 - LENGTH_EFFECT)} + {SATURATION * LENGTH_EFFECT / mean_length} * p.length"
-    select = f"SELECT p.memory, count / (count + {damping}) FROM postings AS p"
-    of_term = f"p.{visible.in_spaces} AND term = ?"
+    postings = _Postings(sql, visible, mean_length)
     found: dict[int, tuple[float, float, int]] = {}
     room = _POSTINGS_READ_WHOLE
-    for term in terms:
-        reads_whole = term.telling and (term.memories <= room or not found)
-        if reads_whole:
+    for position, term in enumerate(terms):
+        if term.telling and term.memories <= room:
             room -= term.memories
-            query = f"{select} CROSS JOIN memories AS m USING (memory) WHERE {of_term} AND {condition}"
-            rows = sql.execute(query, [term.text, *values])
+            weights = postings.newest(term, term.memories)
+        elif term.telling and not found:
+            # Even the rarest term is common. Those that have the next one too must not be crowded out.
+            room, weights = 0, postings.newest(term, _FEWEST_KEPT)
+            for partner in terms[position + 1 : position + 2]:
+                weights |= postings.newest(term, _FEWEST_KEPT, partner)
         else:
-            query = f"{select} WHERE {of_term} AND memory IN (SELECT value FROM json_each(?))"
-            rows = sql.execute(query, (term.text, json.dumps(list(found))))
-        rarity, told = term.rarity, term.rarity * term.telling
-        for memory, weight in rows:
+            weights = postings.among(term, list(found))
+        rarity, telling, told = term.rarity, term.telling, term.rarity * term.telling
+        for memory, weight in weights.items():
             score, covered, count = found.get(memory, (0.0, 0.0, 0))
-            found[memory] = score + rarity * weight, covered + told, count + term.telling
-        if not reads_whole and len(found) > _FEWEST_KEPT:
-            kept = nlargest(
-                max(_FEWEST_KEPT, len(found) // 4), found, key=lambda memory: (found[memory], memory)
-            )
-            found = {memory: found[memory] for memory in kept}
+            found[memory] = score + rarity * weight, covered + told, count + telling
+        if term.memories > _POSTINGS_READ_WHOLE and position and len(found) > _FEWEST_KEPT:
+            found = dict(nlargest(_FEWEST_KEPT, found.items(), key=lambda pair: pair[::-1]))
     return found
+
+
+class _Postings:
+    """Gives a term's weight by memory."""
+
+    def __init__(self, sql: sqlite3.Connection, visible: Visible, mean_length: float) -> None:
+        self._sql = sql
+        self._condition, self._values = visible.condition()
+        damping = f"{SATURATION * (1 - LENGTH_EFFECT)} + {SATURATION * LENGTH_EFFECT / mean_length} * p.length"
+        self._select = f"SELECT p.memory, count / (count + {damping}) FROM postings AS p"
+        self._of_term = f"p.{visible.in_spaces} AND term = ?"
+
+    def newest(self, term: _Term, limit: int, partner: _Term | None = None) -> dict[int, float]:
+        """Among the visible memories; with a partner, only those that have it too."""
+        condition, values = self._condition, [term.text, *self._values]
+        if partner:
+            condition += " AND EXISTS (SELECT 1 FROM postings WHERE (space, term, memory) = (p.space, ?, p.memory))"
+            values.append(partner.text)
+        query = f"{self._select} CROSS JOIN memories AS m USING (memory) WHERE {self._of_term} AND {condition}"
+        return dict(self._sql.execute(f"{query} ORDER BY p.memory DESC LIMIT {limit}", values))
+
+    def among(self, term: _Term, memories: list[int]) -> dict[int, float]:
+        query = f"{self._select} WHERE {self._of_term} AND memory IN (SELECT value FROM json_each(?))"
+        return dict(self._sql.execute(query, (term.text, json.dumps(memories))))

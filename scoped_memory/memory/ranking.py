@@ -40,7 +40,7 @@ def rank(sql: sqlite3.Connection, visible: Visible, query: str, limit: int) -> R
 
 def by_importance(sql: sqlite3.Connection, visible: Visible, limit: int) -> Ranked:
     """Pinned memories, then by importance, the narrower scope first, then by topic."""
-    rows, available = [], 0
+    rows = []
     # The index is in this order within each space.
     for narrowness, space in enumerate(visible.spaces):
         condition, values = visible._replace(spaces=[space]).condition()
@@ -49,10 +49,7 @@ def by_importance(sql: sqlite3.Connection, visible: Visible, limit: int) -> Rank
             " ORDER BY pinned DESC, importance DESC, topic LIMIT ?",
             [*values, limit],
         ).fetchall()
-        available += sql.execute(f"SELECT count(*) FROM memories AS m WHERE {condition}", values).fetchone()[
-            0
-        ]
-    return Ranked([row[-1] for row in sorted(rows)[:limit]], available)
+    return Ranked([row[-1] for row in sorted(rows)[:limit]], visible.size(sql))
 
 
 def candidates(sql: sqlite3.Connection, visible: Visible, query: str) -> dict[int, float]:

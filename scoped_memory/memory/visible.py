@@ -1,5 +1,6 @@
 """The first stage of recall: which memories a call may see. Every later stage goes through this."""
 
+import sqlite3
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -33,6 +34,14 @@ class Visible(NamedTuple):
             clauses.append("m.category = ?")
             values.append(self.category)
         return " AND ".join(clauses), values
+
+    def size(self, sql: sqlite3.Connection) -> int:
+        if self.tags or self.category:
+            condition, values = self.condition()
+            return int(sql.execute(f"SELECT count(*) FROM memories AS m WHERE {condition}", values).fetchone()[0])
+        expired = f"SELECT count(*) FROM memories WHERE {self.in_spaces} AND expires_at <= ? AND listed"
+        query = f"SELECT total(memories) - ({expired}) FROM spaces WHERE {self.in_spaces}"
+        return int(sql.execute(query, (now(),)).fetchone()[0])
 
 
 def visible_set(

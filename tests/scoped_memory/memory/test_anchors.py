@@ -5,9 +5,8 @@ import sys
 import pytest
 
 from eir.canonical import minified_json
-from packer.tokens import token_counter
 from scoped_memory import CodeIndex, ScopedMemoryError
-from tests.support import git, make_repo, write
+from tests.support import git, make_repo, real_tokens, write
 
 CHECK = "    def check(self, token):\n        return token.age < 3\n"
 MAKE = "    def make(self, user):\n        return user.id\n"
@@ -185,12 +184,12 @@ def test_a_long_report_brings_a_memory_that_it_covers(save, context):
 
 
 @pytest.mark.parametrize("budget", [300, 1000])
-def test_memories_take_at_most_a_quarter_of_a_code_packet(save, context, home, budget):
+def test_memories_take_at_most_a_quarter_of_a_code_packet(save, context, budget):
     for number in range(8):
         save(f"note-{number}", "The reset token check has a long story. " * 5, anchors=["auth/tokens.py"])
     packet = context("reset token check", token_budget=budget)
     assert packet["f"] and packet["more"]
-    assert token_counter(home)(minified_json(packet.get("r", []))) <= budget / 4
+    assert real_tokens(minified_json(packet.get("r", []))) <= budget / 4
     assert packet.get("r") or budget < 1000
 
 

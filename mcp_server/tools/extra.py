@@ -1,5 +1,6 @@
 """Tools that only `--tools all` includes."""
 
 from mcp_server.tool import Tool
+from mcp_server.tools import memory
 
-TOOLS: list[Tool] = []
+TOOLS: list[Tool] = [*memory.EXTRA_TOOLS]

@@ -30,6 +30,17 @@ def _store(method: str) -> Callable[..., object]:
     return lambda call, **given: getattr(call.store, method)(**given)
 
 
+EXTRA_TOOLS: list[Tool] = [
+    Tool("memory_history", "Every version of a topic.", _ADDRESS, "RI", _store("history")),
+    Tool(
+        "memory_list_tasks",
+        "Open tasks with their summaries.",
+        {"project_root!": TEXT},
+        "RI",
+        _store("list_tasks"),
+    ),
+]
+
 TOOLS: list[Tool] = [
     Tool(
         "memory_remember",

@@ -26,6 +26,18 @@ def is_intact(event: Event, erased: Mapping[str, str]) -> bool:
 
 
 def verify(db: Database) -> Json:
+    try:
+        return _verify(db)
+    except sqlite3.DatabaseError as error:
+        if getattr(error, "sqlite_errorcode", 0) & 0xFF not in (
+            sqlite3.SQLITE_CORRUPT,
+            sqlite3.SQLITE_NOTADB,
+        ):
+            raise
+        return _report(0, [], "It cannot be compared with the database.", f"{error}. {RECOVERY}")
+
+
+def _verify(db: Database) -> Json:
     # A read-only or full disk stops the healing, not the check.
     with suppress(OSError, sqlite3.OperationalError), db.locked():
         audit_log.catch_up(db.sql, db.log_path)
@@ -37,6 +49,7 @@ def verify(db: Database) -> Json:
     with db.reading():
         checked, invalid = _check_chain(db.sql, last_seq)
         audit_error = _compare_log(db, last_seq, logged_seq, log_size)
+        (structure,) = db.sql.execute("PRAGMA quick_check(1)").fetchone()
     database_error = None
     if invalid:
         database_error = (
@@ -44,6 +57,12 @@ def verify(db: Database) -> Json:
         )
     elif logged_seq > last_seq:
         database_error = f"The last {logged_seq - last_seq} events are missing from the database. {RECOVERY}"
+    elif structure != "ok":
+        database_error = f"The database file is damaged: {structure}. {RECOVERY}"
+    return _report(checked, invalid, audit_error, database_error)
+
+
+def _report(checked: int, invalid: list[str], audit_error: str | None, database_error: str | None) -> Json:
     return {
         "ok": not database_error and not audit_error,
         "checked": checked,

@@ -109,7 +109,9 @@ class _Postings:
     def __init__(self, sql: sqlite3.Connection, visible: Visible, mean_length: float) -> None:
         self._sql = sql
         self._condition, self._values = visible.condition()
-        damping = f"{SATURATION * (1 - LENGTH_EFFECT)} + {SATURATION * LENGTH_EFFECT / mean_length} * p.length"
+        damping = (
+            f"{SATURATION * (1 - LENGTH_EFFECT)} + {SATURATION * LENGTH_EFFECT / mean_length} * p.length"
+        )
         self._select = f"SELECT p.memory, count / (count + {damping}) FROM postings AS p"
         self._of_term = f"p.{visible.in_spaces} AND term = ?"
 
@@ -117,9 +119,13 @@ class _Postings:
         """Among the visible memories; with a partner, only those that have it too."""
         condition, values = self._condition, [term.text, *self._values]
         if partner:
-            condition += " AND EXISTS (SELECT 1 FROM postings WHERE (space, term, memory) = (p.space, ?, p.memory))"
+            condition += (
+                " AND EXISTS (SELECT 1 FROM postings WHERE (space, term, memory) = (p.space, ?, p.memory))"
+            )
             values.append(partner.text)
-        query = f"{self._select} CROSS JOIN memories AS m USING (memory) WHERE {self._of_term} AND {condition}"
+        query = (
+            f"{self._select} CROSS JOIN memories AS m USING (memory) WHERE {self._of_term} AND {condition}"
+        )
         return dict(self._sql.execute(f"{query} ORDER BY p.memory DESC LIMIT {limit}", values))
 
     def among(self, term: _Term, memories: list[int]) -> dict[int, float]:

@@ -176,7 +176,12 @@ def _event_of(fields: Json) -> Event:
         raise TypeError
     # What canonical JSON cannot hold, such as NaN or half a surrogate pair, was never an event.
     canonical_json(fields).encode()
-    return Event._make(fields[name] for name in Event._fields)
+    event = Event._make(fields[name] for name in Event._fields)
+    anchored = [anchor[name] for anchor in event.anchors for name in ("path", "symbol", "file_hash")]
+    texts = [*event.tags, *anchored, *(event.details.get(name, "") for name in ("category", "expires_at"))]
+    if not all(isinstance(text, str) for text in texts) or not 0 <= event.importance <= 100:
+        raise ValueError
+    return event
 
 
 def _damaged(path: Path, number: int, problem: str) -> ScopedMemoryError:

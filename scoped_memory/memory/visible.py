@@ -38,7 +38,9 @@ class Visible(NamedTuple):
     def size(self, sql: sqlite3.Connection) -> int:
         if self.tags or self.category:
             condition, values = self.condition()
-            return int(sql.execute(f"SELECT count(*) FROM memories AS m WHERE {condition}", values).fetchone()[0])
+            return int(
+                sql.execute(f"SELECT count(*) FROM memories AS m WHERE {condition}", values).fetchone()[0]
+            )
         expired = f"SELECT count(*) FROM memories WHERE {self.in_spaces} AND expires_at <= ? AND listed"
         query = f"SELECT total(memories) - ({expired}) FROM spaces WHERE {self.in_spaces}"
         return int(sql.execute(query, (now(),)).fetchone()[0])

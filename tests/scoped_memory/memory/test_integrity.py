@@ -138,6 +138,7 @@ def test_the_same_removal_from_both_copies_is_found(store, events, run_sql, log)
 def test_a_destroyed_database_comes_back_from_its_log(store, events, home, log, cli, tmp_path):
     (home / "scoped-memory.db").write_bytes(b"destroyed" * 999)
     assert "memory-import" in cli("remember", "user", "t", "c").error
+    assert cli("verify").status == 1
     (home / "scoped-memory.db").unlink()
     assert not store.verify()["ok"]
     store.import_memories(log.rename(tmp_path / "moved.jsonl"))

@@ -7,8 +7,8 @@ from array import array
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Sequence, Set
-from itertools import accumulate, compress, count
-from typing import TYPE_CHECKING, NamedTuple
+from itertools import accumulate, compress, count, repeat
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from eir.canonical import canonical_json
 from eir.roles import PARTLY_PARSED, Role
@@ -16,6 +16,8 @@ from extractors.facts import Definition, Header, Import, Manifest, Reference
 
 if TYPE_CHECKING:
     from extractors.extract import Facts
+
+T = TypeVar("T", Definition, Reference)
 
 MAX_COUNT = 255
 """Term counts take one byte; ranking has long stopped caring by then."""
@@ -65,11 +67,11 @@ def unpack_header(blob: bytes) -> Header:
 
 
 def unpack_definitions(blob: bytes) -> list[Definition]:
-    return list(map(Definition, *json.loads(zlib.decompress(blob)))) if blob else []
+    return _rows(Definition, blob)
 
 
 def unpack_references(blob: bytes) -> list[Reference]:
-    return list(map(Reference, *json.loads(zlib.decompress(blob)))) if blob else []
+    return _rows(Reference, blob)
 
 
 def unpack_references_to(blob: bytes, names: Set[str]) -> list[Reference]:
@@ -102,6 +104,12 @@ def _json(value: object) -> bytes:
 def _compressed(rows: Sequence[tuple[object, ...]]) -> bytes:
     """By column, which is smaller and quicker to load than by row."""
     return zlib.compress(_json(list(zip(*rows, strict=True))), 1) if rows else b""
+
+
+def _rows(kind: type[T], blob: bytes) -> list[T]:
+    """Goes around the named tuple's constructor, which is Python code and three times slower."""
+    rows = zip(*json.loads(zlib.decompress(blob).decode()), strict=True) if blob else ()
+    return list(map(tuple.__new__, repeat(kind), rows))
 
 
 def _bags(bags: Iterable[Counter[int]]) -> bytes:

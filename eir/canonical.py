@@ -1,12 +1,15 @@
 """The two ways in which JSON is written without spaces."""
 
-import json
+from json import JSONEncoder
+
+_CANONICAL = JSONEncoder(ensure_ascii=False, separators=(",", ":"), sort_keys=True, allow_nan=False)
+_MINIFIED = JSONEncoder(ensure_ascii=False, separators=(",", ":"), allow_nan=False)
 
 
 def canonical_json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"), sort_keys=True, allow_nan=False)
+    return _CANONICAL.encode(value)
 
 
 def minified_json(value: object) -> str:
     """Keys stay in the order given."""
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"), allow_nan=False)
+    return _MINIFIED.encode(value)

@@ -228,7 +228,7 @@ class Index(IndexFile):
         if snapshot and retry_failures:
             skipped = snapshot.files.skipped
             failed = [path for path in skipped if skipped[path] in (*PARSER_FAILURES, Skip.UNREADABLE)]
-            return Drift(True, [*(drift.edited if drift else ()), *failed])
+            return Drift([*(drift.edited if drift else ()), *failed], relist=True)
         return drift
 
     def _save(self, store: Store, snapshot: Snapshot, old: Snapshot | None) -> None:

@@ -2,6 +2,7 @@
 
 import time
 from array import array
+from bisect import bisect_left
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -13,9 +14,9 @@ from eir.linking import link
 from eir.path_terms import index_paths
 from eir.reading import FactSupply, Reading
 from eir.roles import Role
-from eir.scan import list_project, restate
+from eir.scan import folder_checksum, is_rule_file, list_project, restate
 from eir.snapshot import NOT_GENERATED, Files, GitState, Limits, Listing, Snapshot, Stamps, numbers, pack
-from eir.stamps import settled_stamps
+from eir.stamps import SUSPECT, settled_stamps
 from eir.store import Content, Store
 
 # Past this many edits a whole `git status` is no slower than one for just those paths.
@@ -55,16 +56,36 @@ class Refresh(NamedTuple):
         if may_write:
             history = read_history(self.store, self.checkout, git.rev, history)
         all_stamps = Stamps(array("q", map(stamps.__getitem__, listing.candidates)).tobytes(), watched_stamps)
-        return Snapshot(
-            self.limits, git, listing, all_stamps, files, links, path_terms, history
-        ), reading.parsed
+        snapshot = Snapshot(self.limits, git, listing, all_stamps, files, links, path_terms, history)
+        return snapshot, reading.parsed
 
     def _scan(self, old: Snapshot | None, drift: Drift, started: int) -> tuple[Listing, GitState, bytes]:
-        if old and not drift.relist and len(drift.edited) <= _MAX_RESTATED:
+        root = self.checkout.root
+        if old and len(drift.edited) <= _MAX_RESTATED and _lists_the_same(root, old, drift):
             git = restate(self.checkout, old.listing.submodules, old.git, drift.edited)
-            return old.listing, git, old.stamps.watched
-        listing, git = list_project(self.checkout, self.home, self.limits.max_files)
-        return listing, git, settled_stamps(self.checkout.root, listing.watched, started).tobytes()
+            stamps = array("q", old.stamps.watched)
+            for folder, stamp in zip(
+                drift.touched, settled_stamps(root, drift.touched, started), strict=True
+            ):
+                stamps[bisect_left(old.listing.watched, folder)] = stamp
+            return old.listing, git, stamps.tobytes()
+        same_rules = old and not drift.relist and not any(map(is_rule_file, drift.touched))
+        listing, git = list_project(
+            self.checkout, self.home, self.limits.max_files, old.listing if old and same_rules else None
+        )
+        return listing, git, settled_stamps(root, listing.watched, started).tobytes()
+
+
+def _lists_the_same(root: str, old: Snapshot, drift: Drift) -> bool:
+    """Editors save by renaming a draft into place, which touches a folder but keeps its names."""
+    listing, stamps = old.listing, array("q", old.stamps.watched)
+    return not drift.relist and all(
+        path in listing.folders
+        # A folder that changed during its scan may hold a name that Git had not yet seen.
+        and stamps[bisect_left(listing.watched, path)] != SUSPECT
+        and folder_checksum(root, path) == listing.folders[path]
+        for path in drift.touched
+    )
 
 
 def _still_valid(

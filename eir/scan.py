@@ -2,8 +2,9 @@
 
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
+from zlib import crc32
 
 from eir.checkout import Checkout, checkout_at
 from eir.git_status import changed_among, repository_files
@@ -20,18 +21,44 @@ _TOOL_FOLDERS = frozenset(
 )
 
 
-def list_project(checkout: Checkout, home: str, max_files: int) -> tuple[Listing, GitState]:
+def list_project(
+    checkout: Checkout, home: str, max_files: int, earlier: Listing | None
+) -> tuple[Listing, GitState]:
+    """`earlier` is a listing made under the same rules, whose roles serve again if the files are the same."""
     settings = read_settings(checkout.root)
     scan = _Scan(checkout.root, home)
     git = scan.repository(checkout, "") if checkout.git_dir else scan.plain_folder("")
     for path in settings.include_ignored:
         scan.requested(path)
     paths = sorted(scan.files)
+    same_files = earlier and earlier.candidates == paths
+    roles = earlier.roles if earlier and same_files else bytes(_roles(checkout.root, paths, settings))
     skipped = _left_out(paths, settings, max_files) | scan.skipped
     watched = sorted({*scan.watched, *SETTINGS_FILES})
-    return Listing(
-        paths, bytes(_roles(checkout.root, paths, settings)), skipped, watched, scan.submodules
-    ), git
+    return Listing(paths, roles, skipped, watched, scan.folders, scan.submodules), git
+
+
+def is_rule_file(path: str) -> bool:
+    return path.endswith((*_RULE_FILES, *SETTINGS_FILES))
+
+
+def folder_checksum(root: str, folder: str) -> int | None:
+    try:
+        with os.scandir(f"{root}/{folder}") as entries:
+            return None if os.path.islink(f"{root}/{folder.rstrip('/')}") else _checksum(entries)
+    except OSError:
+        return None
+
+
+def _checksum(entries: Iterable[os.DirEntry[str]]) -> int:
+    """Of the names, and of which are plain files and which folders."""
+    names = sorted(
+        entry.name
+        if entry.is_file(follow_symlinks=False)
+        else f"{entry.name}/{entry.is_symlink()}{entry.is_dir()}"
+        for entry in entries
+    )
+    return crc32(os.fsencode("\0".join(names)))
 
 
 def restate(checkout: Checkout, submodules: Sequence[str], git: GitState, edited: Sequence[str]) -> GitState:
@@ -80,17 +107,20 @@ class _Scan:
 
     def __init__(self, root: str, home: str) -> None:
         self._root = root
-        self._home = os.path.realpath(home)
+        inside = os.path.realpath(home).removeprefix(os.path.join(root, ""))
+        # The home may lie inside the project, and must not be indexed or watched.
+        self._ours = () if os.path.isabs(inside) else (inside.replace(os.sep, "/") + "/",)
         self.files: set[str] = set()
         self.skipped: dict[str, str] = {}
         self.watched: list[str] = []
+        self.folders: dict[str, int] = {}
         self.submodules: list[str] = []
 
     def repository(self, checkout: Checkout, prefix: str) -> GitState:
         known = repository_files(checkout)
         self.watched += known.control_files
         changed = {prefix + path: state for path, state in known.status.changed.items()}
-        changed = {path: state for path, state in changed.items() if not self._is_ours(path)}
+        changed = {path: state for path, state in changed.items() if not path.startswith(self._ours)}
         wanted = {prefix + path for path in known.tracked}
         wanted.update(path for path, state in changed.items() if state == "A")
         submodules = {f"{prefix}{path}/" for path in known.submodules}
@@ -171,11 +201,6 @@ class _Scan:
         self.submodules.append(folder)
         return self.repository(checkout, folder).changed
 
-    def _is_ours(self, path: str) -> bool:
-        """The home may lie inside the project, and must not be indexed or watched."""
-        full = os.path.join(self._root, path.replace("/", os.sep))
-        return full.startswith(self._home + os.sep) and self._home.startswith(self._root + os.sep)
-
     def _walk(
         self, top: str, enter: Callable[[str], bool], keep: Callable[[str, os.DirEntry[str]], bool]
     ) -> None:
@@ -192,6 +217,7 @@ class _Scan:
             except OSError:
                 self.skipped[folder[:-1] or "."] = Skip.UNREADABLE
                 continue
+            self.folders[folder or "."] = _checksum(entries)
             for entry in entries:
                 name = entry.name
                 path = folder + name
@@ -200,7 +226,7 @@ class _Scan:
                 if entry.is_dir(follow_symlinks=False):
                     if _is_junction(entry):
                         self.skipped[path] = Skip.LINK
-                    elif not self._is_ours(f"{path}/") and enter(f"{path}/"):
+                    elif not f"{path}/".startswith(self._ours) and enter(f"{path}/"):
                         folders.append(f"{path}/")
                     continue
                 if name in _RULE_FILES:

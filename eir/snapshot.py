@@ -39,6 +39,8 @@ class Listing(NamedTuple):
     """What is left out because of its path."""
     watched: list[str]
     """The folders, rule files and Git files on which this listing depends."""
+    folders: dict[str, int]
+    """A checksum of the names in each folder that was walked."""
     submodules: list[str]
 
 

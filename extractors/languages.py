@@ -1,5 +1,6 @@
 """Which language and manifest format a file name stands for."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 
@@ -73,11 +74,13 @@ _BY_FILE_NAME = {name: row.name for row in LANGUAGES.values() for name in row.fi
 
 
 def _name_and_extension(path: str) -> tuple[str, str]:
-    name = path.rpartition("/")[2].lower()
-    stem, _, extension = name.rpartition(".")
-    return name, extension if stem else ""
+    name = path[path.rfind("/") + 1 :].lower()
+    dot = name.rfind(".")
+    return name, name[dot + 1 :] if dot > 0 else ""
 
 
+# Scanning, linking and export each ask about every path.
+@lru_cache(1 << 17)
 def language_of(path: str) -> str:
     """The language's name, else the bare extension, else `text`."""
     name, extension = _name_and_extension(path)

@@ -1,6 +1,7 @@
 """The `scoped-memory` command: picks a command, runs it, and turns refusals into JSON."""
 
 import argparse
+import gc
 import io
 import json
 import os
@@ -75,6 +76,8 @@ def _refuse(argv: Sequence[str], message: str, status: int = _REFUSED) -> int:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # Indexing makes millions of objects and few cycles, so frequent collection is wasted.
+    gc.set_threshold(100_000)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # Budgets count these very bytes, whatever the locale and the system's line ending.

@@ -9,6 +9,7 @@ import pytest
 
 import eir.collect
 import eir.postings
+import eir.scan
 import eir.store
 from eir.stamps import SUSPECT, settled_stamp
 from scoped_memory import CodeIndex, Control
@@ -201,3 +202,26 @@ def test_the_index_does_not_grow_with_edits(tmp_path, cli, monkeypatch):
     with closing(sqlite3.connect(index)) as db:
         assert db.execute("SELECT count(*) FROM facts").fetchone()[0] <= 11 + 20
         assert db.execute("SELECT sum(length(contents)) / 4 FROM segments").fetchone()[0] <= 2 * (11 + 20)
+
+
+def test_a_save_by_rename_needs_no_new_listing(tmp_path, monkeypatch):
+    root = make_repo(tmp_path, {"lib/a.txt": "alpha"})
+    settle()
+    assert ask(root, "alpha")["f"]
+    write(root, {"lib/a.tmp": "omega"}).joinpath("lib/a.tmp").replace(root / "lib/a.txt")
+    settle()
+    with monkeypatch.context() as patch:
+        patch.setattr("eir.refresh.list_project", None)
+        assert ask(root, "omega")["f"] == [["lib/a.txt", "M", []]]
+    (root / "lib/a.txt").rename(root / "lib/b.txt")
+    assert indexed_paths(root) == ["lib/b.txt"]
+
+
+def test_a_file_made_after_git_was_asked_and_before_the_walk_is_not_lost(tmp_path, monkeypatch):
+    root = make_repo(tmp_path, {"a.txt": "a"})
+    settle()
+    ask_git = eir.scan.repository_files
+    with monkeypatch.context() as patch:
+        patch.setattr(eir.scan, "repository_files", lambda at: (ask_git(at), write(root, {"b.txt": "b"}))[0])
+        assert indexed_paths(root) == ["a.txt"]
+    assert indexed_paths(root) == ["a.txt", "b.txt"]

@@ -2,9 +2,8 @@ import json
 
 import pytest
 
-from eir.resolvers.base import Binding
 from eir.resolvers.javascript import JavaScriptResolver
-from tests.support import tree_of
+from tests.support import make_repo, tree_of
 
 WORKSPACE = {"package.json": {"workspaces": ["libs/*", "!libs/old"]}}
 
@@ -124,15 +123,13 @@ def test_what_a_workspace_does_not_offer_is_external(folder, module):
     assert targets("app/main.js", module, f"{folder}/a.js {folder}/src/private.js", manifests) == []
 
 
-def test_barrels_that_export_each_other_give_a_chain_to_the_leaf():
+def test_a_call_is_followed_through_barrels_that_export_each_other(tmp_path, cli):
     files = {
         "a.ts": "export * from './b'",
-        "b.ts": "export * from './a'; export * from './leaf'",
-        "leaf.ts": "export default function leaf() {}",
+        "b.ts": "export * from './a'; export * from './c'",
+        "c.ts": "function leaf() {}; export { leaf as renamed }",
+        "use.ts": "import { renamed, absent } from './a'\nrenamed(absent())",
     }
-    resolver = JavaScriptResolver(tree_of(files))
-    assert {path: resolver.bindings(path) for path in files} == {
-        "a.ts": [Binding("b.ts", "*")],
-        "b.ts": [Binding("a.ts", "*"), Binding("leaf.ts", "*")],
-        "leaf.ts": [Binding("leaf.ts", "default", "leaf")],
-    }
+    packet = cli("symbol", "leaf", make_repo(tmp_path, files)).json
+    paths = [row[0] for row in packet["f"]]
+    assert [paths.index("use.ts"), "call", paths.index("c.ts"), "leaf", [2]] in packet["e"]

@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 from contextlib import suppress
 
 import pytest
@@ -7,7 +8,12 @@ import pytest
 from packer.ranks import TABLE_FOLDER, load_table
 from packer.tokens import DEFAULT_TOKENIZER
 from scoped_memory.cli.main import main
+from scoped_memory.semantic import choosing
+from scoped_memory.semantic.settings import DEFAULT_MODEL, EMBEDDER, SETTINGS_FILE, Model
 from tests.support import GIT_ENVIRONMENT, Outcome
+
+# Read before any test moves the home folder.
+MODEL_CACHE = os.path.join(os.environ.get("HF_HOME") or os.path.expanduser("~/.cache/huggingface"), "hub")
 
 
 @pytest.fixture(scope="session")
@@ -33,6 +39,37 @@ def home(tmp_path_factory, monkeypatch, rank_tables):
     with suppress(OSError):
         (user / "store" / TABLE_FOLDER).symlink_to(rank_tables, target_is_directory=True)
     return user / "store"
+
+
+@pytest.fixture(scope="session")
+def model_folder():
+    """The default embedding model, downloaded once. Only outside CI may tests go without it."""
+    try:
+        import onnxruntime  # noqa: F401
+        from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+        paths = [
+            try_to_load_from_cache(DEFAULT_MODEL, name, cache_dir=MODEL_CACHE)
+            or hf_hub_download(DEFAULT_MODEL, name, cache_dir=MODEL_CACHE)
+            for name in ("onnx/model.onnx", "tokenizer.json")
+        ]
+    except Exception as error:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{DEFAULT_MODEL} is not available: {error}")
+    return os.path.dirname(paths[-1])
+
+
+@pytest.fixture(scope="session")
+def model_settings(tmp_path_factory, model_folder):
+    folder = tmp_path_factory.mktemp("model")
+    choosing.pull(folder, EMBEDDER, Model(model_folder))
+    return folder / SETTINGS_FILE
+
+
+@pytest.fixture
+def model(home, model_settings, monkeypatch):
+    """Sets the real embedding model up in the test's home. It is loaded once for all tests."""
+    monkeypatch.setenv("SCOPED_MEMORY_MODEL_THREADS", "1")
+    shutil.copy(model_settings, home)
 
 
 @pytest.fixture

@@ -63,7 +63,9 @@ GROUPS: dict[str, list[Command]] = {
             "pattern-predict", "tasks.pattern_predict", "the verified script for a task, if there is one"
         ),
     ],
-    "Meaning, entities and documents": [],
+    "Meaning, entities and documents": [
+        Command("models", "models.models", "download, connect or show the models for search by meaning"),
+    ],
     "Care of the store": [
         Command(
             "doctor", "upkeep.doctor", "check the installation, the data and the hosts; exits 1 on errors"

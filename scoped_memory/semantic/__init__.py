@@ -1,0 +1,1 @@
+"""Models: finding, loading and asking them. Only the modules that run a model need the `semantic` extra."""

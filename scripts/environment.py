@@ -6,11 +6,16 @@ import zlib
 
 CHECKOUT = os.path.dirname(os.path.dirname(os.path.realpath(__file__)))
 OLDEST_PYTHON = (3, 11)
+# Codex trusts a plugin's hooks by a fingerprint of its whole folder, so nothing may be written into that.
+IS_PLUGIN = "/plugins/cache/" in CHECKOUT.replace(os.sep, "/")
 
 
 class Environment:
     def __init__(self, name, extras=""):
-        self.folder = os.path.join(CHECKOUT, ".venv-" + name)
+        cache = os.path.join(
+            os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "scoped-memory"
+        )
+        self.folder = os.path.join(cache if IS_PLUGIN else CHECKOUT, ".venv-" + name)
         self.python = os.path.join(self.folder, "Scripts/python.exe" if os.name == "nt" else "bin/python")
         self._requirement = CHECKOUT + extras
         self._stamp = os.path.join(self.folder, "installed")
@@ -24,6 +29,7 @@ class Environment:
             return self
         import sqlite3
 
+        os.makedirs(os.path.dirname(self.folder), exist_ok=True)
         # A lock that every system has, and that a killed process gives up.
         lock = sqlite3.connect(self.folder + ".lock", timeout=3600)
         lock.execute("BEGIN EXCLUSIVE")
@@ -31,7 +37,8 @@ class Environment:
             print("Installing into " + self.folder + " ...", file=sys.stderr, flush=True)
             _install(_recent_python(), "-m", "venv", "--clear", self.folder)
             pip = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-            _install(self.python, *pip, "--constraint", "constraints.txt", "--editable", self._requirement)
+            editable = [] if IS_PLUGIN else ["--editable"]
+            _install(self.python, *pip, "--constraint", "constraints.txt", *editable, self._requirement)
             with open(self._stamp, "wb") as stamp:
                 stamp.write(self._fingerprint())
         lock.close()
@@ -49,6 +56,9 @@ class Environment:
 
     def _fingerprint(self):
         inputs = [_read(os.path.join(CHECKOUT, name)) for name in ("pyproject.toml", "constraints.txt")]
+        if IS_PLUGIN:
+            # Its code is copied into the environment, and each update of the plugin writes this file anew.
+            inputs.append(str(os.stat(os.path.join(CHECKOUT, "pyproject.toml")).st_ctime_ns).encode())
         return str(zlib.crc32(b"".join([*inputs, os.fsencode(self._requirement)]))).encode()
 
 

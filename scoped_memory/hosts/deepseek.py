@@ -35,7 +35,7 @@ def _hooks_file(project: Path | None) -> Path:
 
 
 def _has_bridge() -> bool:
-    """The plugin that runs hooks is optional, and the harness will not start if a row names a missing one."""
+    """Older harnesses lack the plugin that runs hooks, and none starts if a row names a missing one."""
     profiles = _folder(None) / "profiles"
     folders = [manifest.parent for manifest in profiles.glob("*/package.json")]
     return any(
@@ -121,7 +121,8 @@ def _plan(project: Path | None, setup: Setup | None) -> Plan:
         notes.append(f"The harness has no project settings; start it in the project's root with `{start}`.")
     if setup and setup.hooks and not hooks:
         notes.append(
-            f"For the hooks, run `dsh plugin --profile NAME add {_BRIDGE}` per profile and install again."
+            f"The hooks need {_BRIDGE}. Start the harness once (from 0.1.5 it brings that along)"
+            " or add it to each profile with `dsh plugin`, then install again."
         )
     return Plan(changes, notes)
 

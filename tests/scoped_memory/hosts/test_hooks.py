@@ -131,8 +131,10 @@ def test_a_damaged_store_is_reported_without_blocking(hook, repo, home):
 
 def test_the_plugin_s_hook_runs_without_installing_anything(repo, tmp_path):
     MemoryStore().remember("project", "port", "端口 7001", project_root=repo)
-    plugin = tmp_path / "the plugin"
-    shutil.copytree(CHECKOUT / "scripts", plugin / "scripts")
+    plugin = tmp_path / "plugins/cache/the plugin"
+    shutil.copytree(CHECKOUT / "scripts", plugin / "scripts", ignore=shutil.ignore_patterns("__pycache__"))
+    shutil.copy(CHECKOUT / "pyproject.toml", plugin)
+    before = set(plugin.rglob("*"))
     (entry,) = json.loads((CHECKOUT / "hooks/hooks.json").read_text())["hooks"]["SessionStart"][0]["hooks"]
     done = subprocess.run(
         entry["commandWindows" if os.name == "nt" else "command"],
@@ -147,7 +149,7 @@ def test_the_plugin_s_hook_runs_without_installing_anything(repo, tmp_path):
         check=True,
     )
     assert "端口 7001" in context_of(json.loads(done.stdout), "SessionStart")
-    assert [path.name for path in plugin.iterdir()] == ["scripts"]
+    assert set(plugin.rglob("*")) == before
 
 
 def test_the_plugin_s_manifest_matches_the_package():

@@ -168,7 +168,7 @@ def _checked_header(fields: Json) -> Json:
     names = dict(fields["projects"])
     if fields["format"] != _FORMAT or not all(isinstance(name, str) for name in names.values()):
         raise ValueError
-    return {"events": int(fields["events"]), "projects": names}
+    return {"events": fields["events"], "projects": names}
 
 
 def _event_of(fields: Json) -> Event:

@@ -1,7 +1,6 @@
 """The event: the only thing that is ever written. Everything else is derived from events."""
 
 from collections.abc import Sequence
-from hashlib import sha256
 from typing import Any, NamedTuple
 
 from eir.canonical import canonical_json
@@ -70,7 +69,7 @@ class Event(NamedTuple):
         """What the checksum should be."""
         fields = self._asdict()
         del fields["checksum"]
-        return sha256(canonical_json(fields).encode()).hexdigest()
+        return hex_digest(canonical_json(fields))
 
     def erased(self) -> "Event":
         """What a purge leaves of it."""
@@ -80,6 +79,13 @@ class Event(NamedTuple):
 def anchor_label(anchor: Json) -> str:
     """`PATH` or `PATH::Symbol`."""
     return "::".join(filter(None, (anchor["path"], anchor["symbol"])))
+
+
+def hex_digest(text: str) -> str:
+    # Loading OpenSSL takes 4 ms, and a code query that only reads memories has no use for it.
+    from hashlib import sha256
+
+    return sha256(text.encode()).hexdigest()
 
 
 def new_id() -> str:

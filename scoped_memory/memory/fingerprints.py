@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Sequence
-from hashlib import sha256
 from textwrap import dedent
 from typing import NamedTuple
 
@@ -11,7 +10,7 @@ from eir.view import View
 from extractors.facts import Definition
 from extractors.terms import definition_id, term_id, text_terms
 from packer.request import indexed_file
-from scoped_memory.memory.events import Json
+from scoped_memory.memory.events import Json, hex_digest
 
 _DECORATOR_STARTS = ("@", "#[", "[")
 # Code with more identical copies than this cannot be followed through a rename.
@@ -50,6 +49,8 @@ def is_stale(view: View, anchors: Sequence[Json]) -> bool:
 def locate(view: View, anchor: Json) -> Place | None:
     """None if the code has gone."""
     file = view.position(anchor["path"])
+    if file is not None and view.digest(file).hex() == anchor["file_hash"]:
+        return Place(anchor["path"], True)
     if file is not None and (fingerprint := _fingerprint(view, file, anchor["symbol"])):
         return Place(anchor["path"], fingerprint == anchor["fingerprint"])
     twins = anchor.get("twins", ())
@@ -89,7 +90,7 @@ def _fingerprint(view: View, file: int, symbol: str) -> str | None:
         return None
     lines = [line.rstrip() for line in view.text(file).split("\n")]
     parts = sorted(_source(lines, found) for found in definitions) or ["\n".join(lines).strip("\n")]
-    return sha256("\0".join(parts).encode(errors="replace")).hexdigest()[:32]
+    return hex_digest("\0".join(parts))[:32]
 
 
 def _source(lines: Sequence[str], definition: Definition) -> str:

@@ -3,12 +3,11 @@
 import json
 import sqlite3
 from collections.abc import Iterator, Sequence
-from hashlib import sha256
 from typing import Any, NamedTuple
 
 from eir.canonical import canonical_json
 from eir.errors import ScopedMemoryError
-from scoped_memory.memory.events import Event, Key
+from scoped_memory.memory.events import Event, Key, hex_digest
 
 _COLUMNS = ", ".join(Event._fields)
 SELECT_ENTRIES = f"SELECT seq, link, {_COLUMNS} FROM events"
@@ -26,7 +25,7 @@ class Entry(NamedTuple):
 
 
 def next_link(link: str, checksum: str) -> str:
-    return sha256(f"{link}{checksum}".encode()).hexdigest()
+    return hex_digest(f"{link}{checksum}")
 
 
 def entry_of(row: Sequence[Any]) -> Entry:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from eir.clock import now
 from eir.errors import ScopedMemoryError
-from scoped_memory.memory import checks, derived, grants, tasks
+from scoped_memory.memory import checks, derived, tasks
 from scoped_memory.memory.database import Database
 from scoped_memory.memory.events import CATEGORIES, SCOPES
 
@@ -61,7 +61,9 @@ def visible_set(
     if inherited and not project_id:
         raise ScopedMemoryError("Reading another project needs the root of a project that has a grant.")
     for source in inherited:
-        grants.require_grant(db, project_id, source)
+        from scoped_memory.memory.grants import require_grant
+
+        require_grant(db, project_id, source)
     keys: list[tuple[str, str | None, str | None]] = [("user", None, None)]
     if project_id:
         keys += [("project", source, None) for source in (*inherited, project_id)]

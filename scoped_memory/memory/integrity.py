@@ -38,17 +38,19 @@ def verify(db: Database) -> Json:
 
 
 def _verify(db: Database) -> Json:
-    # A read-only or full disk stops the healing, not the check.
-    with suppress(OSError, sqlite3.OperationalError), db.locked():
-        audit_log.catch_up(db.sql, db.log_path)
+    audit_error = None
     with db.locked():
+        try:
+            audit_log.catch_up(db.sql, db.log_path)
+        except OSError as error:
+            audit_error = f"The log is behind and cannot be written: {error.strerror}."
         # Writers go on while we read, so both copies are checked up to this point.
         last_seq = journal.head(db.sql)[0]
         logged_seq = db.sql.execute("SELECT logged_seq FROM state").fetchone()[0]
         log_size = db.log_path.stat().st_size if db.log_path.exists() else 0
     with db.reading():
         checked, invalid = _check_chain(db.sql, last_seq)
-        audit_error = _compare_log(db, last_seq, logged_seq, log_size)
+        audit_error = audit_error or _compare_log(db, last_seq, log_size)
         (structure,) = db.sql.execute("PRAGMA quick_check(1)").fetchone()
     database_error = None
     if invalid:
@@ -106,16 +108,13 @@ def _check_chain(sql: sqlite3.Connection, last_seq: int) -> tuple[int, list[str]
     return checked, invalid
 
 
-def _compare_log(db: Database, last_seq: int, logged_seq: int, size: int) -> str | None:
+def _compare_log(db: Database, last_seq: int, size: int) -> str | None:
     if not size:
         return f"The log is missing or empty. {_REBUILD}" if last_seq else None
     with db.log_path.open("rb") as log:
         number = 0
         for row in db.sql.execute(f"{journal.SELECT_ENTRIES} WHERE seq <= ? ORDER BY seq", (last_seq,)):
             number, line = number + 1, log.readline()
-            # What a writer committed a moment ago need not be in the log yet.
-            if row[0] > logged_seq and _line_of(row).startswith(line) and not line.endswith(b"\n"):
-                return None
             if not line:
                 return f"The log ends after line {number - 1}, before event {row[2]}. {_REBUILD}"
             if line != _line_of(row):

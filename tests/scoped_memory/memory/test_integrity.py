@@ -1,3 +1,4 @@
+import errno
 import io
 import json
 import os
@@ -201,6 +202,27 @@ def test_a_full_disk_refuses_the_write_and_loses_nothing(store, events):
     assert "disk" in json.loads(done.stderr)["error"]
     assert recalled_ids(store) == {event["event_id"] for event in events}
     assert store.verify()["ok"]
+
+
+def test_a_write_that_only_the_log_has_no_room_for_is_kept(store, events, monkeypatch):
+    def refuse(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(audit_log, "write_durably", refuse)
+        store.remember("user", "four", "Note four.")
+        assert "No space left" in store.verify()["audit_error"]
+        with pytest.raises(ScopedMemoryError, match="No space left"):
+            store.remember("user", "five", "Note five.")
+    report = store.verify()
+    assert (report["ok"], report["checked"]) == (True, 4)
+
+
+def test_verify_raises_no_false_alarm_while_others_write(store):
+    writer = start_writer("busy", 30)
+    reports = [store.verify() for _ in writer.stdout]
+    assert writer.communicate()[0] == ""
+    assert [report["ok"] for report in reports] == [True] * 30
 
 
 def test_a_log_that_cannot_be_opened_refuses_the_write(store, events, log):

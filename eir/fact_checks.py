@@ -9,6 +9,7 @@ from eir.blobs import PackedFacts
 from eir.canonical import canonical_json
 from eir.roles import PARTLY_PARSED, Role
 from extractors.facts import KINDS
+from extractors.manifests.shapes import are_known_settings
 
 _MAX_UNPACKED_BYTES = 128 << 20
 _MAX_LINE = 1 << 31
@@ -69,7 +70,7 @@ def _check_header(blob: bytes) -> None:
         _require(all(type(pair) is list and [*map(type, pair)] == [str, str] for pair in names))
     if manifest is not None:
         name, dependencies, scripts, settings = manifest
-        _require((type(manifest), type(name), type(settings)) == (list, str, dict))
+        _require((type(manifest), type(name)) == (list, str) and are_known_settings(settings))
         _all_of(dependencies, str)
         _all_of(scripts, str)
 

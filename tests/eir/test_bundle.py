@@ -89,6 +89,9 @@ def test_what_the_extractors_make_is_well_formed(fixture):
         {"passages": b""},
         {"terms": b"abc"},
         {"header": b"{}"},
+        {"header": b'[[],[],["",[],[],{"paths":["a"]}],""]'},
+        {"header": b'[[],[],["",[],[],{"psr4":[["a"]]}],""]'},
+        {"header": b'[[],[],["",[],[],{"unheard_of":1}],""]'},
         {"flags": 1},
     ],
 )

@@ -1,11 +1,11 @@
 """What differs between a commit and the working tree: files, definitions, import edges and dependencies."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from eir.control import Clock
 from eir.errors import ScopedMemoryError
+from eir.file_change import ADDED, CHANGED, REMOVED, FileChange, compare_file
 from eir.git import Git
 from eir.linking import affected_files
 from eir.resolvers.base import FactSource, Tree
@@ -17,33 +17,7 @@ from eir.skips import PARSER_FAILURES, Skip, printable
 from eir.view import View
 from extractors.facts import Definition, Header, Reference
 
-ADDED, REMOVED, CHANGED = "+", "-", "~"
 _FAILURES = (*PARSER_FAILURES, MISSING_OBJECT, Skip.PENDING, Skip.UNREADABLE)
-
-
-class DefinitionChange(NamedTuple):
-    before: Definition | None
-    after: Definition | None
-
-    @property
-    def sign(self) -> str:
-        return REMOVED if not self.after else CHANGED if self.before else ADDED
-
-    @property
-    def latest(self) -> Definition:
-        found = self.after or self.before
-        assert found
-        return found
-
-
-class FileChange(NamedTuple):
-    sign: str
-    path: str
-    definitions: Sequence[DefinitionChange] = ()
-    dependencies: Sequence[tuple[str, str]] = ()
-    """Signs and names."""
-    outside_definitions: bool = True
-    """Whether something changed that no definition holds."""
 
 
 class Difference(NamedTuple):
@@ -99,79 +73,8 @@ def compare(view: View, base: str | None, clock: Clock) -> Difference:
                 f"{printable(path)} was not compared: {why}" for why in _FAILURES if why in (earlier, now)
             ]
         elif sign != CHANGED or earlier.lines != now.lines:
-            files.append(_compare_file(sign, printable(path), earlier, now, problems))
+            files.append(compare_file(sign, printable(path), earlier, now, problems))
     return Difference(files, _import_changes(view, files, before), problems, len(touched) - len(paths))
-
-
-def _compare_file(sign: str, path: str, old: Version, new: Version, problems: list[str]) -> FileChange:
-    (old_bodies, old_rest), (new_bodies, new_rest) = _bodies(old), _bodies(new)
-    changes = list(_pair(old_bodies, new_bodies))
-    # What a syntax error hides from the parser has not come or gone.
-    certain = [change for change in changes if not _is_hidden(change, old, new)]
-    problem = new.header.problem or old.header.problem
-    if problem:
-        problems.append(f"{path} is unreadable{'' if new.header.problem else ' at the base'}: {problem}")
-    elif len(certain) < len(changes) or (new.partial and not old.partial):
-        problems.append(f"{path} is only partly parsed; it may have a syntax error")
-    had, has = (set(one.header.manifest.dependencies if one.header.manifest else ()) for one in (old, new))
-    dependencies = [(ADDED if name in has else REMOVED, name) for name in sorted(had ^ has) if not problem]
-    return FileChange(sign, path, certain, dependencies, sign != CHANGED or old_rest != new_rest)
-
-
-def _bodies(version: Version) -> tuple[dict[Definition, tuple[str, ...]], tuple[str, ...]]:
-    """Each definition's own lines, without those of the definitions inside it; and the lines left over."""
-    lines = list(version.lines)
-    bodies = {}
-    for found in reversed(version.definitions):
-        start, end = found.lead - 1, found.last
-        own = lines[start:end]
-        lines[start:end] = [""] * len(own)
-        # Several definitions may start on one line.
-        bodies[found] = (*version.lines[found.first - 1 : found.first], *filter(str.strip, own))
-    return dict(reversed(bodies.items())), tuple(filter(str.strip, lines))
-
-
-def _pair(
-    old: Mapping[Definition, tuple[str, ...]], new: Mapping[Definition, tuple[str, ...]]
-) -> Iterator[DefinitionChange]:
-    """Overloads are paired by their text, then by their signature, then in order."""
-    gone, come = _unmatched(old, new), _unmatched(new, old)
-    partners: dict[Definition, Definition] = {}
-    for with_signature in (True, False):
-        free: dict[tuple[str, str], list[Definition]] = {}
-        for found in gone:
-            free.setdefault((found.name, found.signature * with_signature), []).append(found)
-        for found in come:
-            if found not in partners and (alike := free.get((found.name, found.signature * with_signature))):
-                partners[found] = alike.pop(0)
-        taken = set(partners.values())
-        gone = [found for found in gone if found not in taken]
-    yield from (DefinitionChange(found, None) for found in gone)
-    yield from (DefinitionChange(partners.get(found), found) for found in come)
-
-
-def _unmatched(
-    bodies: Mapping[Definition, tuple[str, ...]], others: Mapping[Definition, tuple[str, ...]]
-) -> list[Definition]:
-    available = Counter((found.name, body) for found, body in others.items())
-    unmatched = []
-    for found, body in bodies.items():
-        available[found.name, body] -= 1
-        if available[found.name, body] < 0:
-            unmatched.append(found)
-    return unmatched
-
-
-def _is_hidden(change: DefinitionChange, old: Version, new: Version) -> bool:
-    if change.sign == CHANGED or not (old.partial or new.partial):
-        return False
-    has, lacks = (new, old) if change.after else (old, new)
-    line = "".join(has.lines[change.latest.first - 1 : change.latest.first])
-    return line in lacks.lines or (lacks.partial and not has.partial and _mentions(lacks, change.latest))
-
-
-def _mentions(version: Version, found: Definition) -> bool:
-    return any(found.short_name in line for line in version.lines)
 
 
 class _EarlierFacts:

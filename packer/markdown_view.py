@@ -11,6 +11,7 @@ from typing import Any
 from packer.packet import Document
 from packer.text_view import EDGE_VERBS, footer_notes, without_controls
 
+_TESTS = "Tests to run"
 _VERBS = {"+": "added", "-": "removed", "~": "changed"}
 _CHANGE_TITLES = {"file": "Files", "dep": "Dependencies", "def": "Definitions", "imp": "Imports"}
 
@@ -69,20 +70,33 @@ def _changes(rows: Sequence[Sequence[Any]]) -> Iterator[str]:
 
 
 def _edges(packet: Document) -> dict[str, list[str]]:
-    files, subjects = packet["f"], {tuple(subject) for subject in packet.get("at", ())}
-    spans = [(file, row) for file, *name in subjects for row in files[file][2] if row[:1] == name]
-    sections: dict[str, list[str]] = {"Dependents": [], "Uses": [], "Tests to run": []}
-    for source, kind, target, *rest in packet.get("e", ()):
+    files, edges = packet["f"], packet.get("e", ())
+    subjects: dict[int, set[str | None]] = {}
+    for file, *name in packet.get("at", ()):
+        subjects.setdefault(file, set()).add(name[0] if name else None)
+    changed_tests = [
+        file for file in subjects if "t" in files[file][1] and all(edge[0] != file for edge in edges)
+    ]
+    sections: dict[str, list[str]] = {"Dependents": [], "Further away": [], "Uses": []}
+    sections[_TESTS] = [f"1. {_code(files[file][0])}" for file in changed_tests]
+    for source, kind, target, *rest in edges:
         name, lines = [*rest, None, None][:2]
         path, flags, symbols = files[source]
-        what = " in ".join(map(_code, filter(None, [name, files[target][0] * (target != source)])))
-        text = f"{_code(path)} {EDGE_VERBS.get(kind, kind)} {what}" if what else _code(path)
+        about = subjects.get(target, set())
+        is_listed = bool(name) and any(f".{one}".endswith(f".{name}") for one in about)
+        place = "" if is_listed or target == source else files[target][0]
+        text = f"{_code(path)} {EDGE_VERBS.get(kind, kind)} " + " in ".join(
+            map(_code, filter(None, [name, place]))
+        )
+        users = [row[0] for row in symbols if any(row[2] <= line <= row[3] for line in lines or ())]
         if lines:
-            users = [row[0] for row in symbols if any(row[2] <= line <= row[3] for line in lines)]
+            inner = [user for user in users if not any(other.startswith(f"{user}.") for other in users)]
             text += f" (line{'s' * (len(lines) > 1)} {', '.join(map(str, lines))}"
-            text += f", in {', '.join(map(_code, users))})" if users else ")"
-        is_inside = lines and any(file == source and row[2] <= lines[0] <= row[3] for file, row in spans)
-        is_outgoing = is_inside and not any(file == target and name in about for file, *about in subjects)
-        title = "Uses" if is_outgoing else "Tests to run" if "t" in flags else "Dependents"
-        sections[title].append(f"{'1.' if title == 'Tests to run' else '-'} {text}")
+            text += f", in {', '.join(map(_code, dict.fromkeys(inner)))})" if inner else ")"
+        if not is_listed and subjects.get(source, set()).intersection(users):
+            sections["Uses"].append(f"- {text}")
+        elif "t" in flags:
+            sections[_TESTS].append(f"1. {text}")
+        else:
+            sections["Dependents" if is_listed or None in about else "Further away"].append(f"- {text}")
     return sections

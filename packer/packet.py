@@ -82,6 +82,11 @@ class Packet:
         """About how many tokens are left."""
         return self._budget.tokens - self._spent
 
+    def exact_room(self) -> int:
+        """Slower than `room`, which takes each entry at its cost as JSON."""
+        self._recount()
+        return self.room
+
     def is_full(self) -> bool:
         return not self._has_room(_SMALLEST_ENTRY)
 

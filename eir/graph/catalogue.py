@@ -1,9 +1,11 @@
 """Finds definitions by name and by line, and the files that hold a word."""
 
 import re
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
+from operator import attrgetter
 from typing import NamedTuple
 
 from eir.roles import Role
@@ -38,7 +40,7 @@ class Catalogue:
         self.table = cache(self._table)
         self.named = cache(self._named)
         self.files_with = cache(self._files_with)
-        self._by_line = cache(self._definitions_by_line)
+        self._parents = cache(self._nest)
 
     def definitions(self, symbol: Symbol) -> Sequence[Definition]:
         return self.table(symbol.file).get(symbol.name, ())
@@ -55,7 +57,13 @@ class Catalogue:
 
     def around(self, file: int, line: int) -> Sequence[Definition]:
         """The definitions that hold a line, innermost first."""
-        return self._by_line(file).get(line, ())
+        definitions, chain = self.view.definitions(file), []
+        at = bisect_right(definitions, line, key=attrgetter("lead")) - 1
+        while at >= 0:
+            if definitions[at].last >= line:
+                chain.append(definitions[at])
+            at = self._parents(file)[at]
+        return chain
 
     def lines_with(self, file: int, word: str) -> list[int]:
         """Where the file on disk has the whole word, as `grep -w` would say."""
@@ -92,9 +100,12 @@ class Catalogue:
         postings = self.view.postings(terms).values()
         return sorted(set.intersection(*map(set, postings))) if terms else range(len(self.view.paths))
 
-    def _definitions_by_line(self, file: int) -> dict[int, tuple[Definition, ...]]:
-        chains: dict[int, tuple[Definition, ...]] = {}
-        for found in self.view.definitions(file):
-            outer = (one for one in chains.get(found.first, ()) if one.last >= found.last)
-            chains.update(dict.fromkeys(range(found.lead, found.last + 1), (found, *outer)))
-        return chains
+    def _nest(self, file: int) -> list[int]:
+        """For each definition, the place of the one around it, or -1."""
+        definitions, parents = self.view.definitions(file), list[int]()
+        for found in definitions:
+            parent = len(parents) - 1
+            while parent >= 0 and definitions[parent].last < found.last:
+                parent = parents[parent]
+            parents.append(parent)
+        return parents

@@ -10,6 +10,7 @@ from eir.graph.names import Names
 from eir.graph.uses import Evidence, Use, find_uses
 from eir.resolvers.base import folder_of
 from eir.subjects import path_words, tested_name
+from extractors.facts import TYPE_KINDS
 
 # Callers of callers are followed this far, and this many files are searched in all.
 _MAX_DISTANCE = 3
@@ -45,7 +46,9 @@ class Impact(NamedTuple):
     tests: list[Dependent]
     """Best first, each with its strongest tie."""
     unsearched: int
-    """How many names were not looked for in every file that holds them."""
+    """How many of the subjects' names were not looked for in every file that holds them."""
+    mentions: int
+    """How many files have a subject's name as a mere word, and were not taken for dependents."""
 
 
 def find_impact(names: Names, subjects: Sequence[Symbol], orphans: Sequence[int] = ()) -> Impact:
@@ -61,22 +64,26 @@ def find_impact(names: Names, subjects: Sequence[Symbol], orphans: Sequence[int]
     walk.follow_uses([subject for subject in subjects if subject.name], offered, set(whole))
     walk.follow_imports([*whole, *orphans], {subject.file for subject in subjects})
 
-    def is_case(file: int) -> bool:
-        return names.is_test(file) and tested_name(names.view.paths[file]) is not None
-
-    dependents = [tie for tie in walk.ties if not is_case(tie.use.file)]
+    dependents = [tie for tie in walk.ties if not _is_case(names, tie.use.file)]
     dependents.sort(key=lambda tie: _nearness(names, tie))
-    ties = [tie for tie in walk.ties if is_case(tie.use.file)]
+    ties = [tie for tie in walk.ties if _is_case(names, tie.use.file)]
     changed = list(dict.fromkeys([*(subject.file for subject in subjects), *orphans]))
     tests = _rank_tests(names, changed, ties, dependents)
-    return Impact(dependents, [test for test in tests if is_case(test.use.file)], walk.unsearched)
+    mentions = len(walk.mentioning - {tie.use.file for tie in walk.ties})
+    return Impact(
+        dependents, [test for test in tests if _is_case(names, test.use.file)], walk.unsearched, mentions
+    )
+
+
+def _is_case(names: Names, file: int) -> bool:
+    """Whether the file is one to run, and not a helper of tests."""
+    return names.is_test(file) and tested_name(names.view.paths[file]) is not None
 
 
 def _nearness(names: Names, tie: Dependent) -> tuple[object, ...]:
     file, evidence, target, _ = tie.use
-    doubt = (evidence == Evidence.MENTION, evidence == Evidence.GUESS)
     is_aside = not names.family(file) or names.standing(file) != (False, False)
-    return is_aside, tie.distance, doubt, evidence, -len(names.view.importers(file)), file, target
+    return is_aside, tie.distance, evidence, -len(names.view.importers(file)), file, target
 
 
 class _Walk:
@@ -85,25 +92,35 @@ class _Walk:
         self._allowance = _MAX_SEARCHED_FILES
         self.ties: list[Dependent] = []
         self.unsearched = 0
+        self.mentioning: set[int] = set()
 
     def follow_uses(self, asked: list[Symbol], offered: list[Symbol], whole: set[int]) -> None:
-        """Of the names that a whole file offers, and of callers, mere mentions are no evidence."""
+        """`offered` are the outermost names of the `whole` files."""
         names = self._names
         level = list(dict.fromkeys([*asked, *offered]))
         seen, exact = set(level), set(asked)
         for distance in range(1, _MAX_DISTANCE + 1):
             reached = []
-            for use in self._uses(level, counted=distance == 1):
-                is_sure = self._is_sure(use)
-                if use.file not in whole and (is_sure or use.target in exact or self._is_likely(use)):
+            uses = [use for use in self._uses(level, counted=distance == 1) if use.file not in whole]
+            imported = {(use.file, use.target) for use in uses if use.evidence == Evidence.IMPORT}
+            used = {(use.file, use.target) for use in uses if use.evidence != Evidence.IMPORT}
+            called = {(use.file, use.target) for use in uses if use.evidence < Evidence.MENTION}
+            for use in uses:
+                pair = use.file, use.target
+                if pair in {Evidence.IMPORT: used, Evidence.MENTION: called}.get(use.evidence, ()):
+                    continue
+                is_sure = self._is_sure(use) or pair in imported
+                if is_sure or self._is_likely(use, is_asked=use.target in exact):
                     self.ties.append(Dependent(distance, use))
                     reached += self._users(use) if is_sure else []
+                elif use.target in exact:
+                    self.mentioning.add(use.file)
             level = [one for one in dict.fromkeys(reached) if one not in seen and names.kind(one) not in "ht"]
             seen.update(level)
 
     def follow_imports(self, whole: list[int], changed: set[int]) -> None:
         """Importers at any distance of whole files; of a file with changed definitions, the direct ones."""
-        tied = {tie.use.file for tie in self.ties if tie.distance == 1 and tie.use.evidence < Evidence.GUESS}
+        tied = {tie.use.file for tie in self.ties if tie.distance == 1}
         known = {tie.use.file for tie in self.ties}
         seen = {*whole, *changed}
         level, distance = list(dict.fromkeys(whole)), 1
@@ -156,14 +173,17 @@ class _Walk:
             return len(self._names.named(use.target.short_name)) <= _MAX_NAMESAKES_FOLLOWED
         return use.evidence in (Evidence.CALL, Evidence.HEIR)
 
-    def _is_likely(self, use: Use) -> bool:
-        """An import of the name, or any use of it in a file that sees the definition."""
-        file, target = use.file, use.target.file
-        sees = file == target or target in self._view.imports(file) or target in self._names.peers(file)
-        return use.evidence == Evidence.IMPORT or (use.evidence == Evidence.GUESS and sees)
+    def _is_likely(self, use: Use, *, is_asked: bool) -> bool:
+        names, file, target = self._names, use.file, use.target
+        sees = target.file in (file, *self._view.imports(file), *names.peers(file))
+        if use.evidence != Evidence.MENTION:
+            return is_asked or sees
+        # A function may be a callback, and a name of several words is no coincidence in a string.
+        is_callback = sees and names.kind(target) not in TYPE_KINDS
+        return is_asked and (is_callback or len(path_words(target.short_name)) > 1)
 
     def _users(self, use: Use) -> list[Symbol]:
-        if self._names.is_test(use.file) and tested_name(self._view.paths[use.file]) is not None:
+        if _is_case(self._names, use.file):
             return []
         around = (self._names.around(use.file, line) for line in use.lines)
         return [Symbol(use.file, found[0].name) for found in around if found]
@@ -193,14 +213,13 @@ def _rank_tests(
             scored[test].append(
                 (weight, Dependent(distance + 1, Use(test, Evidence.IMPORT, Symbol(file), [])))
             )
-    for file in filter(names.is_test, changed):
-        scored[file].append((_CHANGED_TEST, Dependent(0, Use(file, Evidence.IMPORT, Symbol(file), []))))
 
     folder_words = frozenset().union(*(path_words(folder_of(view.paths[file])) for file in changed))
 
     def score(test: int) -> float:
         """Further ties count for less and less, so that many weak ones never beat a strong one."""
         weights = sorted((weight for weight, _ in scored[test]), reverse=True)
+        weights = [_CHANGED_TEST] * (distances.get(test) == 0) + weights
         shared = len(folder_words & path_words(folder_of(view.paths[test])))
         return sum(weight / 2**at for at, weight in enumerate(weights[:8])) * (
             1 + _SHARED_FOLDER_WORD * shared

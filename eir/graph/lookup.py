@@ -6,6 +6,7 @@ from string import ascii_lowercase
 
 from eir.graph.catalogue import Symbol
 from eir.graph.names import Names
+from extractors.facts import TYPE_KINDS
 from extractors.terms import definition_id, query_terms, term_id
 
 _SEPARATORS = re.compile(r"::|->|[.#\\/]")
@@ -29,6 +30,9 @@ def find_symbols(names: Names, name: str, files: list[int] | None = None) -> lis
         found = [member for owner in owners for member in names.member(owner, segments[-1])]
     # Test cases and headings have any text as their name.
     found = found or [Symbol(file, name) for file in files or () if name in names.table(file)]
+    # A type stands for its constructors too.
+    types = {one for one in found if names.kind(one) in TYPE_KINDS}
+    found = [one for one in found if one in types or types.isdisjoint(names.owners(one))]
     return sorted(set(found), key=lambda symbol: _importance(names, symbol))
 
 

@@ -6,6 +6,7 @@ An empty answer means that it is not known, or that it lies outside the project.
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
+from itertools import islice
 
 from eir.graph.catalogue import Catalogue, Symbol
 from eir.resolvers.base import Tree
@@ -39,8 +40,9 @@ class Names(Catalogue):
         self.family = cache(lambda file: resolver_name(view.paths[file]))
         """Equal for files that can name each other's definitions."""
         self.peers = cache(self._peers)
-        self.supertypes = cache(self._supertypes)
+        self._bases = cache(self._bases_by_heir)
         self._bound = cache(self._bindings)
+        self._import_names = cache(self._names_of_imports)
         self._resolved = cache(self._resolve)
         self._ancestors: dict[Symbol, list[Symbol]] = {}
         self._answers: dict[tuple[int, Segments], list[Symbol]] = {}
@@ -60,18 +62,24 @@ class Names(Catalogue):
             return [base for base in found if base != heir]
         return self._with_bodies(self._resolved(file, scope, receiver, name, inherit=True))
 
+    def is_foreign(self, file: int, reference: Reference) -> bool:
+        """Whether the name, or what it is looked up on, is imported from outside the project."""
+        head = reference.receiver.partition(".")[0] or reference.name
+        return head in self._import_names(file) and not any(
+            local.partition(".")[0] == head for local in self._bound(file)
+        )
+
     def top_level(self, file: int, name: str) -> list[Symbol]:
         """What a dotted name means outside any definition of the file."""
         return self._resolved(file, "", *name.rpartition(".")[::2], inherit=False)
 
     def owners(self, symbol: Symbol) -> list[Symbol]:
-        """The type that a member belongs to, which Go, Rust and C++ may define in another file."""
+        """A member's type: as its own file names it, and where Go, Rust or C++ define it in another."""
         if not symbol.owner:
             return []
         owner = Symbol(symbol.file, symbol.owner)
-        here = [owner] if self.definitions(owner) else []
-        elsewhere = self._imported(owner.file, _segments(owner.name)) if not here else []
-        return _unique([*here, *elsewhere, *self._in_peers(owner.file, _segments(owner.name))]) or [owner]
+        imported = [] if self.definitions(owner) else self._imported(owner.file, _segments(owner.name))
+        return _unique([owner, *imported, *self._in_peers(owner.file, _segments(owner.name))])
 
     def member(self, owner: Symbol, name: str, *, inherit: bool = True) -> list[Symbol]:
         if not owner.name:
@@ -80,13 +88,22 @@ class Names(Catalogue):
             return found
         return _first(self._own_member(base, name) for base in self.ancestors(owner)) if inherit else []
 
+    def may_overload(self, member: Symbol, inherited: Symbol) -> bool:
+        """Whether a member takes other arguments than an inherited one, and so may not replace it."""
+
+        def counts(symbol: Symbol) -> set[tuple[int, bool]]:
+            return {(one.signature.count(","), "()" in one.signature) for one in self.definitions(symbol)}
+
+        return self._has_implicit_self(member.file) and counts(inherited).isdisjoint(counts(member))
+
     def ancestors(self, heir: Symbol) -> list[Symbol]:
         """In the order in which members are looked up: a shared base comes after all its heirs."""
         if heir not in self._ancestors:
             self._ancestors[heir] = []
             if self._depth < _MAX_NESTED_LOOKUPS:
                 self._depth += 1
-                bases = [base for one, _, base in self.supertypes(heir.file) if one == heir]
+                written = self._bases(heir.file).get(heir, ())
+                bases = [base for reference in written for base in self.resolve(heir.file, reference)]
                 line = [one for base in bases for one in (base, *self.ancestors(base)) if one != heir]
                 self._depth -= 1
                 self._ancestors[heir] = _unique(reversed(line))[::-1][:_MAX_ANCESTORS]
@@ -114,6 +131,10 @@ class Names(Catalogue):
         )
         return _unique([*symbols, *bodies])
 
+    def _has_implicit_self(self, file: int) -> bool:
+        resolver = self._resolvers.of(self.view.paths[file])
+        return bool(resolver and resolver.implicit_self)
+
     def _self_types(self, file: int, scope: str) -> list[Symbol]:
         inner = Symbol(file, scope)
         while inner.name:
@@ -127,8 +148,7 @@ class Names(Catalogue):
 
     def _meanings(self, file: int, scope: str, segments: Segments, inherit: bool) -> Iterator[list[Symbol]]:
         """What each scope makes of a name, from the innermost outwards."""
-        resolver = self._resolvers.of(self.view.paths[file])
-        implicit_self = bool(resolver and resolver.implicit_self)
+        implicit_self = self._has_implicit_self(file)
         head, rest = segments[0], segments[1:]
         inner, in_function = Symbol(file, scope), False
         while inner.name:
@@ -145,7 +165,7 @@ class Names(Catalogue):
             in_function = in_function or kind in CALLABLE_KINDS
             inner = Symbol(file, inner.owner)
         yield self._offered(file, segments)
-        if not self._is_imported(file, head):
+        if head not in self._import_names(file):
             yield self._in_peers(file, segments)
             # C++ and Swift may spell out the namespace of what is in scope.
             for cut in range(1, len(segments)) if implicit_self else ():
@@ -189,12 +209,17 @@ class Names(Catalogue):
 
         cuts = range(len(segments), 0, -1)
         found = _first(through(".".join(segments[:cut]), segments[cut:]) for cut in cuts)
-        if found or not wildcards or self._is_imported(file, segments[0]):
+        if found or not wildcards or segments[0] in self._import_names(file):
             return found
         return through(EVERYTHING, segments)
 
-    def _is_imported(self, file: int, name: str) -> bool:
-        return any(local == name for one in self.view.header(file).imports for _, local in one.names)
+    def _names_of_imports(self, file: int) -> set[str]:
+        """Go leaves a package's name to the package, which mostly goes by its folder."""
+        return {
+            local.partition(".")[0] or imported.module.rpartition("/")[2]
+            for imported in self.view.header(file).imports
+            for _, local in imported.names
+        }
 
     def _in_peers(self, file: int, segments: Segments, namespace: str = "") -> list[Symbol]:
         peers = self.peers(file)
@@ -226,16 +251,14 @@ class Names(Catalogue):
         )
         return [*([inside] if self.definitions(inside) else []), *elsewhere]
 
-    def _supertypes(self, file: int) -> Sequence[tuple[Symbol, Reference, Symbol]]:
-        """Each heir in the file, where it names a base, and that base."""
+    def _bases_by_heir(self, file: int) -> dict[Symbol, list[Reference]]:
         references = self.view.references(file)
-        return [
-            (heir, reference, base)
-            for at, reference in enumerate(references)
-            if reference.kind == "base"
-            for heir in self._heirs(file, reference.line, references[at + 1 : at + 2])
-            for base in self.resolve(file, reference)
-        ]
+        bases = defaultdict(list)
+        for at, reference in enumerate(references):
+            if reference.kind == "base":
+                for heir in self._heirs(file, reference.line, references[at + 1 : at + 2]):
+                    bases[heir].append(reference)
+        return dict(bases)
 
     def _heirs(self, file: int, line: int, following: Sequence[Reference]) -> list[Symbol]:
         around = self.around(file, line)
@@ -243,9 +266,16 @@ class Names(Catalogue):
             return []  # The heir is an anonymous class.
         if types := [found for found in around if found.kind in TYPE_KINDS]:
             return [Symbol(file, types[0].name)]
-        # `impl Trait for Type` is no definition; the type follows on the same line.
-        named = (self.resolve(file, one) for one in following if one.line == line)
-        return _first(named) or [Symbol(file, found.name) for found in around[:1]]
+        # `impl Trait for Type` is no definition: the type follows on the same line, and owns what comes next.
+        named = [one for one in following if one.line == line]
+        methods = (one for one in self.view.definitions(file) if one.first >= line and one.kind == "m")
+        for method in islice(methods, 1):
+            member = Symbol(file, method.name)
+            owner = member.owner.rpartition(".")[2]
+            if owner == named[0].name if named else method.lead <= line + 1:
+                return self.owners(member)
+        found = _first(self.resolve(file, one) for one in named)
+        return found or [Symbol(file, one.name) for one in around[:1]]
 
     def _bindings(self, file: int) -> dict[str, list[Symbol]]:
         path = self.view.paths[file]

@@ -3,11 +3,12 @@
 from collections import defaultdict, deque
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
+from functools import cache
 from typing import NamedTuple
 
 from eir.graph.catalogue import Symbol
 from eir.graph.names import Names
-from extractors.facts import SELF, TYPE_KINDS, Reference
+from extractors.facts import SELF, SUPER, TYPE_KINDS, UNKNOWN, Reference
 
 _CONSTRUCTORS = frozenset({"__init__", "__new__", "constructor", "initialize", "__construct", "init"})
 _MAX_ALIASES = 50
@@ -47,7 +48,7 @@ def find_uses(names: Names, subjects: Sequence[Symbol], files: Iterable[int] | N
     found = search.uses()
     for subject in subjects:
         if names.kind(subject) == "m" and name in (*_CONSTRUCTORS, subject.owner.rpartition(".")[2]):
-            types = [owner for owner in names.owners(subject) if owner not in subjects]
+            types = [owner for owner in names.owners(subject) if names.kind(owner) in TYPE_KINDS]
             found += _constructions(names, types, subject) if types else ()
     return Uses(found, search.namesakes)
 
@@ -63,11 +64,18 @@ def _constructions(names: Names, types: list[Symbol], constructor: Symbol) -> It
 class _Search:
     def __init__(self, names: Names, subjects: Sequence[Symbol], name: str) -> None:
         self._names, self._view, self._name = names, names.view, name
-        self._subjects = dict.fromkeys(subjects)
+        self._subjects = frozenset(subjects)
+        self._in_order = tuple(subjects)
         self._spellings = {name}
         """With the names that imports and exports give the subjects."""
         self._lines: dict[tuple[int, Evidence, Symbol], set[int]] = defaultdict(set)
+        self._defined_in: dict[int, list[Symbol]] = {}
+        for symbol in names.named(name):
+            self._defined_in.setdefault(symbol.file, []).append(symbol)
         self._namesakes: set[tuple[int, int]] = set()
+        self._are_outer_types = all(names.kind(one) in TYPE_KINDS and not one.owner for one in subjects)
+        self._inherited = cache(self._subjects_above)
+        self._likeliest = cache(self._likeliest_for)
         self._ancestors = {
             subject: {base for owner in names.owners(subject) for base in names.ancestors(owner)}
             for subject in subjects
@@ -118,22 +126,41 @@ class _Search:
             if reference.name == self._name:
                 explained.add(reference.line)
                 if not certain:
-                    self._guess(file, Evidence.GUESS, [reference.line], self._possible(reference, meant))
+                    evidence = Evidence.GUESS if self._is_plausible(file, reference) else Evidence.MENTION
+                    self._guess(file, evidence, [reference.line], self._possible(reference, meant))
         return explained
 
-    def _possible(self, reference: Reference, meant: list[Symbol]) -> Iterable[Symbol]:
-        """A call on `self` that finds another method may still end in one that overrides it."""
+    def _is_plausible(self, file: int, reference: Reference) -> bool:
+        """A library's `context.Context` is hardly the project's type, nor is `request.Context()`."""
+        if reference.receiver in (SELF, SUPER, UNKNOWN):
+            return not self._are_outer_types
+        return not self._names.is_foreign(file, reference)
+
+    def _possible(self, reference: Reference, meant: list[Symbol]) -> tuple[Symbol, ...]:
+        """A call that finds another method may still end in one that overrides it, or that it overloads."""
         if not meant:
-            return self._subjects
-        if reference.receiver not in (SELF, ""):
-            return ()
-        owners = [owner for other in meant for owner in self._names.owners(other)]
-        return [subject for subject, bases in self._ancestors.items() if not bases.isdisjoint(owners)]
+            return self._in_order
+        names = self._names
+        owners = [owner for other in meant for owner in names.owners(other)]
+        is_virtual = reference.receiver in (SELF, "")
+        overriding = [
+            one for one, bases in self._ancestors.items() if is_virtual and bases.intersection(owners)
+        ]
+        overloaded = [
+            one for other in meant for one in self._inherited(other) if names.may_overload(other, one)
+        ]
+        return (*overriding, *overloaded)
+
+    def _subjects_above(self, member: Symbol) -> list[Symbol]:
+        """The subjects that a member's type inherits, and so overrides or overloads with it."""
+        names = self._names
+        bases = (base for owner in names.owners(member) for base in names.ancestors(owner))
+        return self._among_subjects([one for base in bases for one in names.member(base, self._name)])
 
     def _read_text(self, file: int, explained: set[int]) -> None:
         lines = [line for line in self._names.lines_with(file, self._name) if line not in explained]
-        for symbol in self._names.named(self._name) if lines else ():
-            for found in self._names.definitions(symbol) if symbol.file == file else ():
+        for symbol in self._defined_in.get(file, ()):
+            for found in self._names.definitions(symbol):
                 if declared := _take(lines, found.first, found.last):
                     self._read_definition(symbol, declared)
         for imported in self._view.header(file).imports if lines else ():
@@ -145,35 +172,33 @@ class _Search:
                     if line and not self._among_subjects(meant):
                         self._namesakes.add((file, line))
         if lines:
-            self._guess(file, Evidence.MENTION, lines, self._subjects)
+            self._guess(file, Evidence.MENTION, lines, self._in_order)
 
     def _read_definition(self, symbol: Symbol, line: int) -> None:
-        if symbol in self._subjects:
+        if not self._subjects.isdisjoint([symbol, *self._names.owners(symbol)]):
             return
-        names = self._names
-        types = [owner for owner in names.owners(symbol) if names.kind(owner) in TYPE_KINDS]
-        inherited = (names.member(base, self._name) for owner in types for base in names.ancestors(owner))
-        overridden = self._among_subjects([member for members in inherited for member in members])
-        if overridden:
+        inherited = self._inherited(symbol)
+        if overridden := [one for one in inherited if not self._names.may_overload(symbol, one)]:
             self._lines[symbol.file, Evidence.HEIR, overridden[0]].add(line)
         else:
-            self._namesakes.add((symbol.file, line))
+            self._guess(symbol.file, Evidence.MENTION, [line], tuple(inherited))
 
-    def _guess(self, file: int, evidence: Evidence, lines: list[int], possible: Iterable[Symbol]) -> None:
-        """Tie lines to the likeliest subject. Production code never means what only a test defines."""
-        names, imports = self._names, self._view.imports(file)
-        possible = [one for one in possible if names.is_test(file) or not names.is_test(one.file)]
-        if not possible:
+    def _guess(self, file: int, evidence: Evidence, lines: list[int], possible: tuple[Symbol, ...]) -> None:
+        if target := self._likeliest(file, possible):
+            is_kindred = self._names.family(target.file) == self._names.family(file)
+            self._lines[file, evidence if is_kindred else Evidence.MENTION, target].update(lines)
+        else:
             self._namesakes.update((file, line) for line in lines)
-            return
-        family = names.family(file)
-        target = min(
-            possible,
+
+    def _likeliest_for(self, file: int, possible: tuple[Symbol, ...]) -> Symbol | None:
+        """Production code never means what only a test defines."""
+        names, imports = self._names, set(self._view.imports(file))
+        family, in_test = names.family(file), names.is_test(file)
+        return min(
+            (one for one in possible if in_test or not names.is_test(one.file)),
             key=lambda one: (one.file != file, one.file not in imports, names.family(one.file) != family),
+            default=None,
         )
-        self._lines[
-            file, evidence if names.family(target.file) == family else Evidence.MENTION, target
-        ].update(lines)
 
     def _among_subjects(self, symbols: list[Symbol]) -> list[Symbol]:
         return [symbol for symbol in symbols if symbol in self._subjects]
@@ -185,25 +210,3 @@ def _take(lines: list[int], first: int, last: int) -> int:
     if line:
         lines.remove(line)
     return line
-
-
-def find_callees(names: Names, subject: Symbol) -> list[Use]:
-    """What a symbol uses. An unresolved call is guessed only if one definition in reach has its name."""
-    view, file = names.view, subject.file
-    spans = [(found.lead, found.last) for found in names.definitions(subject)]
-    in_reach = {file, *view.imports(file), *names.peers(file)}
-    lines: dict[tuple[Evidence, Symbol], set[int]] = defaultdict(set)
-    for reference in view.references(file):
-        if not any(first <= reference.line <= last for first, last in spans):
-            continue
-        evidence = Evidence.HEIR if reference.kind == "base" else Evidence.CALL
-        meant = names.resolve(file, reference)
-        if not meant and reference.receiver and reference.kind == "call":
-            known = [one for one in names.named(reference.name) if not names.is_test(one.file)]
-            evidence, meant = Evidence.GUESS, known if len(known) == 1 and known[0].file in in_reach else []
-        for target in meant:
-            is_inside = target.file == file and f"{target.name}.".startswith(f"{subject.name}.")
-            if target.name and not is_inside:
-                lines[evidence, target].add(reference.line)
-    found = [Use(file, *key, sorted(numbers)) for key, numbers in lines.items()]
-    return sorted(found, key=lambda use: (use.evidence != Evidence.HEIR, use.evidence, use.lines))

@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from eir.control import Clock
-from eir.difference import ADDED, CHANGED, REMOVED, DefinitionChange, Difference, compare
+from eir.difference import Difference, compare
+from eir.file_change import ADDED, CHANGED, REMOVED, DefinitionChange
 from eir.roles import Role, roles_of
 from eir.view import View
 from packer.graph.sections import Row, Section, add_sections

@@ -3,15 +3,16 @@
 from collections.abc import Callable, Sequence
 
 from eir.control import Clock
-from eir.difference import REMOVED, Difference, compare
+from eir.difference import Difference, compare
 from eir.errors import ScopedMemoryError
+from eir.file_change import ADDED, REMOVED
 from eir.graph.catalogue import Symbol
 from eir.graph.impact import Dependent, find_impact
 from eir.graph.lookup import nearest_symbols
 from eir.graph.names import Names
 from eir.view import View
 from packer.graph.changes import warn_of
-from packer.graph.sections import Edge, Row, Section, add_sections, edge_of, subject_of, users_of
+from packer.graph.sections import Edge, Row, Section, add_sections, edge_of, subjects_of, users_of
 from packer.graph.subjects import no_such_name, split_name, symbols_named
 from packer.packet import Packet
 from packer.request import files_at
@@ -59,8 +60,7 @@ def answer_impact(
         for subject in subjects
         if subject.name and not names.definitions(subject)
     ]
-    dependents, tests, unsearched = find_impact(names, subjects, orphans)
-    shown = [subject_of(names, subject) for subject in subjects]
+    dependents, tests, unsearched, mentions = find_impact(names, subjects, orphans)
     near = [tie for tie in dependents if _is_near(names, tie)]
     far = [tie for tie in dependents if not _is_near(names, tie)]
     near_tests = max((at + 1 for at, tie in enumerate(tests) if tie.distance <= 1), default=0)
@@ -71,10 +71,11 @@ def answer_impact(
         warn_of(packet, "incomplete", difference.problems)
         packet.expect("skipped", difference.skipped)
         packet.expect("unsearched", unsearched)
+        packet.expect("mentions", mentions)
         add_sections(
             packet,
             [
-                Section("definitions", shown),
+                Section("definitions", subjects_of(names, subjects, packet)),
                 Section("removed", rows, reserved=0.1),
                 Section("dependents", [edge_of(tie.use) for tie in near], reserved=0.25),
                 Section("dependents", [edge_of(tie.use) for tie in far], reserved=0.05, limit=0.25),
@@ -95,10 +96,15 @@ def _touched(names: Names, difference: Difference) -> list[Symbol]:
     touched = []
     for change in difference.files:
         if (file := names.view.position(change.path)) is not None:
-            edits = change.definitions if change.sign != "+" else ()
+            edits = change.definitions if change.sign != ADDED else ()
             touched += [Symbol(file, edit.latest.name) for edit in edits]
             touched += [Symbol(file)] if change.outside_definitions or not edits else []
-    return sorted(touched, key=lambda symbol: (not names.family(symbol.file), names.standing(symbol.file)))
+
+    def importance(symbol: Symbol) -> tuple[object, ...]:
+        file = symbol.file
+        return not names.family(file), names.standing(file), -len(names.view.importers(file))
+
+    return sorted(touched, key=importance)
 
 
 def _is_near(names: Names, tie: Dependent) -> bool:
@@ -107,5 +113,5 @@ def _is_near(names: Names, tie: Dependent) -> bool:
 
 def _test_edge(view: View, tie: Dependent) -> Edge:
     edge = edge_of(tie.use)
-    is_test_of = not edge.name and (edge.source == edge.target or edge.source in view.tests(edge.target))
+    is_test_of = not edge.name and edge.source in view.tests(edge.target)
     return edge._replace(kind="test") if is_test_of else edge

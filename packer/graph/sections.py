@@ -19,6 +19,9 @@ _MIN_LINES_PER_EDGE = 8
 _TOKENS_PER_LINE = 3
 _USERS_NAMED_PER_EDGE = 3
 _FILE_ROW_TOKENS = 4
+_ROOM_PER_SIGNATURE = 200
+_SMALLEST_EDGE_TOKENS = 20
+_ROOM_PER_FURTHER_USER = 1000
 # After this many items that are too long, shorter ones are not looked for.
 _MAX_MISSES = 3
 
@@ -35,6 +38,7 @@ class Subject(NamedTuple):
     file: int
     name: str | None
     definitions: Sequence[Definition]
+    signature: bool
 
 
 class Detail(NamedTuple):
@@ -68,17 +72,19 @@ def edge_of(use: Use) -> Edge:
     return Edge(use.file, _EDGE_KINDS[use.evidence], use.target.file, use.target.name or None, use.lines)
 
 
-def subject_of(catalogue: Catalogue, symbol: Symbol) -> Subject:
-    return Subject(symbol.file, symbol.name or None, catalogue.definitions(symbol))
+def subjects_of(catalogue: Catalogue, symbols: Sequence[Symbol], packet: Packet) -> list[Subject]:
+    """With signatures, unless they are so many that more names serve better."""
+    signature = len(symbols) <= 1 + packet.room // _ROOM_PER_SIGNATURE
+    return [Subject(one.file, one.name or None, catalogue.definitions(one), signature) for one in symbols]
 
 
 def users_of(catalogue: Catalogue, uses: Sequence[Use], packet: Packet) -> list[Detail]:
     """The definitions around the uses' lines: one for each use, then a second for each, and so on."""
     ranked = []
-    for place, use in enumerate(uses[: packet.room // 20]):
+    for place, use in enumerate(uses[: packet.room // _SMALLEST_EDGE_TOKENS]):
         around = dict.fromkeys(one for line in use.lines for one in catalogue.around(use.file, line)[:1])
         ranked += [(turn, place, Detail(use.file, found)) for turn, found in enumerate(around)]
-    most = max(_USERS_NAMED_PER_EDGE, packet.room // 1000)
+    most = max(_USERS_NAMED_PER_EDGE, packet.room // _ROOM_PER_FURTHER_USER)
     return [detail for turn, _, detail in sorted(ranked) if turn < most]
 
 
@@ -94,9 +100,13 @@ def add_sections(packet: Packet, sections: Sequence[Section]) -> None:
     room = packet.room
     needs = [_need(packet, section.items, int(room * section.reserved)) for section in sections]
     for place, section in enumerate(sections):
-        floor = max(sum(needs[place + 1 :]), packet.room - int(room * section.limit))
+        counted = packet.exact_room() if section.items else packet.room
+        floor = max(sum(needs[place + 1 :]), counted - int(room * section.limit))
         misses = 0
         for at, item in enumerate(section.items):
+            # Estimates drift, most in other formats, so count again halfway to the floor.
+            if 2 * packet.room < counted + floor:
+                counted = packet.exact_room()
             if misses == _MAX_MISSES or (packet.room <= floor and (at or place)):
                 packet.mark_clipped()
                 break
@@ -128,6 +138,6 @@ def _add(packet: Packet, item: Item, tally: str, most_lines: int) -> bool:
     if not packet.add_subject(item.file, item.name, tally):
         return False
     for found in item.definitions:
-        if not packet.add_symbol(item.file, found):
+        if not packet.add_symbol(item.file, found, signature=item.signature):
             packet.add_symbol(item.file, found, signature=False)
     return True

@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Iterable
 
+from eir.graph.callees import find_callees
 from eir.graph.catalogue import Symbol
 from eir.graph.lookup import nearest_symbols, segments_of
 from eir.graph.names import Names
-from eir.graph.uses import Evidence, Use, find_callees, find_uses
+from eir.graph.uses import Evidence, Use, find_uses
+from eir.subjects import path_words
 from eir.view import View
 from extractors.facts import Definition
-from packer.graph.sections import Detail, Edge, Section, add_sections, edge_of, subject_of, users_of
+from packer.graph.sections import Detail, Edge, Section, add_sections, edge_of, subjects_of, users_of
 from packer.graph.subjects import no_such_name, split_name, symbols_named
 from packer.packet import Packet
 from packer.phrase import Occurrences, fill_phrase
@@ -55,7 +57,7 @@ def answer_symbol(view: View, written: str) -> Callable[[Packet], None]:
         add_sections(
             packet,
             [
-                Section("definitions", [subject_of(names, subject) for subject in subjects]),
+                Section("definitions", subjects_of(names, subjects, packet)),
                 Section("callers", edges(calls), reserved=0.3),
                 Section("subclasses", edges(heirs), reserved=0.1),
                 Section("mentions", edges(mentions), reserved=0.05),
@@ -84,13 +86,16 @@ def _likelihood(names: Names, subjects: list[Symbol]) -> Callable[[Use], tuple[o
     """Among guesses, those in files that see the definition or name its type come first."""
     view = names.view
     owners = {subject.owner for subject in subjects[:_MAX_SUBJECTS_WITH_CALLEES] if subject.owner}
+    words = path_words(subjects[0].short_name)
     naming = {file for owner in owners for file in names.files_with(owner)}
 
     def key(use: Use) -> tuple[object, ...]:
         file, target = use.file, use.target.file
         sees = file == target or target in view.imports(file) or file in view.tests(target)
         is_near = use.evidence < Evidence.GUESS or sees or file in naming
-        return names.standing(file), use.evidence, not is_near, -len(use.lines), file, use.target
+        is_named_for = names.is_test(file) and words <= path_words(view.paths[file])
+        weight = not is_named_for, not is_near, not view.importers(file), -len(use.lines)
+        return names.standing(file), use.evidence, weight, file, use.target
 
     return key
 

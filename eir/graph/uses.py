@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from eir.graph.catalogue import Symbol
 from eir.graph.names import Names
-from extractors.facts import SELF, SUPER, TYPE_KINDS, UNKNOWN, Reference
+from extractors.facts import SELF, SUPER, TYPE_KINDS, UNKNOWN, Import, Reference
 
 _CONSTRUCTORS = frozenset({"__init__", "__new__", "constructor", "initialize", "__construct", "init"})
 _MAX_ALIASES = 50
@@ -164,15 +164,22 @@ class _Search:
                 if declared := _take(lines, found.first, found.last):
                     self._read_definition(symbol, declared)
         for imported in self._view.header(file).imports if lines else ():
-            for name, local in imported.names:
-                if self._name in (name, local) and (meant := self._names.top_level(file, local)):
-                    line = _take(lines, imported.line, lines[-1] if lines else 0)
-                    for subject in self._among_subjects(meant) if line else ():
-                        self._lines[file, Evidence.IMPORT, subject].add(line)
-                    if line and not self._among_subjects(meant):
-                        self._namesakes.add((file, line))
+            self._read_import(file, imported, lines)
         if lines:
             self._guess(file, Evidence.MENTION, lines, self._in_order)
+
+    def _read_import(self, file: int, imported: Import, lines: list[int]) -> None:
+        """Takes from `lines` the one that the import explains. A long import goes on below its first line."""
+        for name, local in imported.names:
+            is_named = self._name in (name, local)
+            if not lines or not (is_named or local in self._spellings):
+                continue
+            meant = self._names.top_level(file, local)
+            if meant and (line := _take(lines, imported.line, lines[-1] if is_named else imported.line)):
+                for subject in (certain := self._among_subjects(meant)):
+                    self._lines[file, Evidence.IMPORT, subject].add(line)
+                if not certain:
+                    self._namesakes.add((file, line))
 
     def _read_definition(self, symbol: Symbol, line: int) -> None:
         if not self._subjects.isdisjoint([symbol, *self._names.owners(symbol)]):

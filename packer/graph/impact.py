@@ -53,7 +53,7 @@ def answer_impact(
     broken = [(path, target) for _, path, target in difference.imports if target in gone and path not in gone]
     orphans = [file for path, _ in broken if (file := view.position(path)) is not None]
     rows = [Row([REMOVED, "file", path]) for path in removed] + [
-        Row([REMOVED, "imp", *edge]) for edge in broken
+        Row([REMOVED, "imp", *edge], view.position(edge[0])) for edge in broken
     ]
     rows += [
         Row([REMOVED, "def", view.paths[subject.file], subject.name])

@@ -53,6 +53,8 @@ class Row(NamedTuple):
     """Of `x`."""
 
     columns: Sequence[Any]
+    file: int | None = None
+    """One to list in `f` with it."""
 
 
 Item = Edge | Subject | Detail | Row
@@ -107,7 +109,9 @@ def add_sections(packet: Packet, sections: Sequence[Section]) -> None:
             # Estimates drift, most in other formats, so count again halfway to the floor.
             if 2 * packet.room < counted + floor:
                 counted = packet.exact_room()
-            if misses == _MAX_MISSES or (packet.room <= floor and (at or place)):
+            # The very first item says what the packet is about, and may take all.
+            intrudes = (at or place) and floor > 0 and packet.room - _cost(packet, item, most_lines) < floor
+            if misses == _MAX_MISSES or intrudes:
                 packet.mark_clipped()
                 break
             misses += not _add(packet, item, section.tally, most_lines)
@@ -118,19 +122,22 @@ def _need(packet: Packet, items: Iterable[Item], most: int) -> int:
     for item in items:
         if need >= most:
             break
-        if isinstance(item, Edge):
-            need += packet.cost([*item[:4], item.lines[:_MIN_LINES_PER_EDGE]])
-            need += packet.cost(packet.view.paths[item.source]) + _FILE_ROW_TOKENS
-        else:
-            need += packet.cost(item.definition[:4] if isinstance(item, Detail) else item)
+        need += _cost(packet, item, _MIN_LINES_PER_EDGE)
     return min(need, most)
+
+
+def _cost(packet: Packet, item: Item, most_lines: int) -> int:
+    if isinstance(item, Edge):
+        paths = [packet.view.paths[file] for file in {item.source, item.target} if file not in packet]
+        return packet.cost([*item[:4], item.lines[:most_lines], *paths]) + _FILE_ROW_TOKENS * len(paths)
+    return packet.cost(item.definition[:4] if isinstance(item, Detail) else item)
 
 
 def _add(packet: Packet, item: Item, tally: str, most_lines: int) -> bool:
     if isinstance(item, Edge):
         return packet.add_edge(*item[:4], item.lines[:most_lines], tally)
     if isinstance(item, Row):
-        return packet.add_row("x", item.columns, tally)
+        return packet.add_row("x", item.columns, tally) and (item.file is None or packet.add_file(item.file))
     if isinstance(item, Detail):
         return item.file not in packet or packet.add_symbol(
             item.file, item.definition, signature=item.signature

@@ -6,7 +6,7 @@ import pytest
 from eir.canonical import minified_json
 from mcp_server.instructions import instructions
 from mcp_server.tools import select_tools
-from tests.support import git, make_repo, real_tokens
+from tests.support import CHECKOUT, git, make_repo, real_tokens
 
 SHOP = {"shop/orders.py": "def refund_order(order):\n    '退款'\n", "README.md": "# Shop\n"}
 
@@ -83,3 +83,18 @@ def test_a_root_is_asked_for_and_a_new_one_is_named(mcp_tool, tmp_path, monkeypa
 
     monkeypatch.chdir(worktree / "shop")
     assert mcp_tool("memory_engineering_context", project_root=".", query="only_here").json == first
+
+
+def test_the_manual_lists_every_tool_with_its_arguments():
+    rows = re.findall(
+        r"^\| `(\w+)` \|.*\|(.*)\|([ RDI]*)\|$", (CHECKOUT / "docs/mcp.md").read_text("utf-8"), re.M
+    )
+    listed = {
+        name: (set(re.findall("`(.+?)`", arguments)), set(hints.split())) for name, arguments, hints in rows
+    }
+    assert listed == {tool.name: (set(tool.arguments), set(tool.hints)) for tool in select_tools("all")}
+
+
+def test_the_skill_names_only_tools_that_are_offered():
+    named = re.findall(r"`(memory_\w+)`", (CHECKOUT / "skills/scoped-memory/SKILL.md").read_text("utf-8"))
+    assert set() < set(named) <= {tool.name for tool in select_tools()}

@@ -51,7 +51,9 @@ class Call:
             os.path.join(_starting_project(given) if is_guess else only_root or "", folder)
         )
         # `memory_init_project` creates a folder that is missing; the other tools say that it is.
-        checkout = find_checkout(next(filter(os.path.isdir, (folder, *Path(folder).parents)), folder))
+        checkout = find_checkout(
+            next((at for at in (folder, *map(str, Path(folder).parents)) if os.path.isdir(at)), folder)
+        )
         if not workspace.allows(checkout):
             raise ScopedMemoryError(
                 f"This server is confined to {', '.join(workspace.roots)}; {given} is outside."

@@ -1,15 +1,24 @@
 """What the server tells a model about itself. Hosts may show only the first 512 characters."""
 
+from collections.abc import Sequence
+
+from mcp_server.tool import Tool
 from scoped_memory.legend import CODE_LEGEND, MEMORY_LEGEND
 
-_CODE = "Ask memory_engineering_context before searching or reading files. It is always fresh."
-_MEMORY = "Recall before a task; remember decisions and dead ends that the code does not show."
-_ARGUMENTS = "project_root is absolute. token_budget: 128-100000, default 2000."
+# Each with the tool that it is of no use without.
+_SENTENCES = [
+    (
+        "memory_engineering_context",
+        "Ask memory_engineering_context before searching or reading files. It is always fresh.",
+    ),
+    ("memory_recall", "Recall before a task."),
+    ("memory_remember", "Remember decisions and dead ends that the code does not show."),
+    (None, "project_root is absolute. token_budget: 128-100000, default 2000."),
+    ("memory_engineering_context", CODE_LEGEND),
+    (None, MEMORY_LEGEND),
+]
 
 
-def instructions(choice: str | None) -> str:
-    """For a value of `--tools`."""
-    code, memory = choice != "memory", choice != "code"
-    return " ".join(
-        filter(None, [code and _CODE, memory and _MEMORY, _ARGUMENTS, code and CODE_LEGEND, MEMORY_LEGEND])
-    )
+def instructions(tools: Sequence[Tool]) -> str:
+    offered = {None, *(tool.name for tool in tools)}
+    return " ".join(sentence for tool, sentence in _SENTENCES if tool in offered)

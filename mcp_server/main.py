@@ -48,5 +48,5 @@ def main(argv: Sequence[str] | None = None) -> int:
     from mcp_server.transport import serve
 
     tools = select_tools(options.tools, read_only=options.read_only)
-    serve(build_server(workspace, tools, instructions(options.tools)))
+    serve(build_server(workspace, tools, instructions(tools)))
     return 0

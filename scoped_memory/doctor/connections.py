@@ -18,7 +18,7 @@ from scoped_memory.version import __version__
 
 _HANDSHAKE_SECONDS = 30
 _CLIENT = {"name": "scoped-memory doctor", "version": __version__}
-_CONVERSATION = [
+_CONVERSATION: list[dict[str, object]] = [
     {
         "id": 1,
         "method": "initialize",

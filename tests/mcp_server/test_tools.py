@@ -14,14 +14,14 @@ SHOP = {"shop/orders.py": "def refund_order(order):\n    '退款'\n", "README.md
 @pytest.mark.parametrize(("choice", "limit"), [("code", 900), (None, 2800)])
 def test_the_list_and_the_instructions_are_cheap(choice, limit):
     listing = minified_json({"tools": [tool.listing() for tool in select_tools(choice)]})
-    assert "SMC/1" in instructions(choice)
-    assert real_tokens(listing) + real_tokens(instructions(choice)) <= limit
+    assert "SMC/1" in instructions(select_tools(choice))
+    assert real_tokens(listing) + real_tokens(instructions(select_tools(choice))) <= limit
 
 
 def test_names_and_schemas_suit_every_host():
     tools = select_tools("all")
     assert len({tool.name for tool in tools}) == len(tools)
-    assert len(instructions("all").encode()) <= 2048
+    assert len(instructions(tools).encode()) <= 2048
     for tool in tools:
         assert re.fullmatch(r"[a-z_]{1,44}", tool.name)
         for schema in tool.input_schema["properties"].values():

@@ -106,7 +106,7 @@ class CodeIndex:
         name = check_name(name)
         budget = self._budget(token_budget, tokenizer, check_format(format, *_GRAPH_FORMATS))
         return self._indexes.read(
-            root, lambda view: self._packet(view, budget, answer_symbol(view, name), ""), control
+            root, lambda view: self._packet(view, budget, answer_symbol(view, name), name), control
         )
 
     def impact(
@@ -131,7 +131,9 @@ class CodeIndex:
         asked = _listed(files), [check_name(name) for name in _listed(symbols)], base, Clock(control)
         budget = self._budget(token_budget, tokenizer, check_format(format, *_GRAPH_FORMATS))
         return self._indexes.read(
-            root, lambda view: self._packet(view, budget, answer_impact(view, *asked), ""), control
+            root,
+            lambda view: self._packet(view, budget, answer_impact(view, *asked), " ".join(asked[1])),
+            control,
         )
 
     def changes(

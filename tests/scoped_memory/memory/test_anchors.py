@@ -176,6 +176,15 @@ def test_a_code_packet_brings_the_memories_about_what_it_returns(save, store, co
     assert context("where is the reset token checked")["stale"] == [0]
 
 
+def test_symbol_and_impact_bring_memories_too(save, home, root):
+    save("rounding", "Round half even.", anchors=["billing.py::charge"])
+    save("retries", "Never call charge twice.")
+    save("ttl", "Three days.", anchors=["auth/tokens.py"])
+    index = CodeIndex(home)
+    for packet in (index.symbol(root, "charge"), index.impact(root, symbols=["charge"])):
+        assert [row[1] for row in json.loads(packet)["r"]] == ["rounding", "retries"]
+
+
 def test_a_long_report_brings_a_memory_that_it_covers(save, context):
     save("invoices", "Charging an invoice twice needs an idempotency header.")
     filler = " ".join(f"word{letter}" for letter in "abcdefghijklmnopqrstuvwxyz")

@@ -19,6 +19,7 @@ GROUPS: dict[str, list[Command]] = {
         Command("symbol", "graph.symbol", "a name's definitions, callers, callees, subclasses and tests"),
         Command("impact", "graph.impact", "what depends on a change, and the tests most worth running"),
         Command("changes", "graph.changes", "files, definitions, imports and dependencies since a revision"),
+        Command("dashboard", "dashboard.dashboard", "see the code map, queries and memories in a browser"),
         Command("cycles", "graph.cycles", "groups of files that import each other"),
         Command(
             "dependency-path", "graph.dependency_path", "the shortest chain of imports between two files"

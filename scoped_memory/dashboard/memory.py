@@ -1,0 +1,50 @@
+"""What the page asks about memories. It sees what an agent in this project would, and no other project's."""
+
+from contextlib import suppress
+
+from eir.errors import ScopedMemoryError
+from packer.budget import DEFAULT_BUDGET
+from scoped_memory.dashboard.source import Source
+from scoped_memory.memory.database import Database
+from scoped_memory.memory.events import SCOPES, Json
+from scoped_memory.memory.tasks import refuse_closed
+
+_MAX_SESSIONS = 100
+
+
+def recall(
+    source: Source, *, query: str = "", scope: str = "", session: str = "", budget: int = DEFAULT_BUDGET
+) -> Json:
+    found = source.store.recall(
+        source.root,
+        query=query,
+        scopes=[scope] if scope else SCOPES,
+        session_id=session or None,
+        token_budget=budget,
+    )
+    # The same items once more, as text.
+    del found["context"]
+    return found | {"sessions": _sessions(source)}
+
+
+def history(source: Source, *, scope: str = "", topic: str = "", session: str = "") -> Json:
+    root = None if scope == "user" else source.root
+    return source.store.history(scope, topic, project_root=root, session_id=session or None)
+
+
+def _sessions(source: Source) -> list[Json]:
+    """The sessions and open tasks that hold memories, the one that wrote last first."""
+    sessions = []
+    with Database(source.home, source.store.owner) as db:
+        project_id = db.project_id(source.root)
+        rows = db.sql.execute(
+            "SELECT session_id, count(*), max(created_at) FROM spaces JOIN memories USING (space)"
+            " WHERE owner_id = ? AND scope = 'session' AND project_id = ?"
+            " GROUP BY space ORDER BY 3 DESC, 1 LIMIT ?",
+            (db.owner, project_id, _MAX_SESSIONS),
+        )
+        for session_id, memories, written_at in rows.fetchall():
+            with suppress(ScopedMemoryError):
+                refuse_closed(db, project_id, session_id)
+                sessions.append({"session_id": session_id, "memories": memories, "written_at": written_at})
+    return sessions

@@ -1,0 +1,250 @@
+import json
+import os
+import re
+import shlex
+from threading import Event
+from urllib.parse import urlencode
+
+import pytest
+from playwright.sync_api import expect
+
+from eir.control import Clock
+from scoped_memory import CodeIndex, MemoryStore
+from tests.support import commit, make_repo, real_tokens, write
+
+MARKUP = '<img src=x onerror="window.hacked=1">'
+
+
+def tile(page, path):
+    return page.locator(f'.tile[title="{path}"], .tile[title^="{path},"]')
+
+
+def section(page, title):
+    return page.locator(f'section[aria-label="{title}"] > ul > li')
+
+
+def go(page, url, view, **state):
+    page.goto(f"{url}#{view}?{urlencode(state)}")
+
+
+def test_the_map_marks_cycles_and_changes_and_leads_to_an_outline(page, serve, shop):
+    write(shop, {"web/report.py": "def summarise(): ...\n"})
+    page.goto(serve(shop))
+    expect(page).to_have_title("corner-shop · Scoped Memory")
+    expect(tile(page, "shop/cart.py")).to_have_accessible_name("shop/cart.py, in an import cycle")
+    expect(tile(page, "web/report.py")).to_have_accessible_name("web/report.py, changed")
+    expect(section(page, "Changed")).to_have_text(["web/report.pymodified"])
+    expect(tile(page, "README.md")).to_have_count(0)
+    page.get_by_label("Docs and data").check()
+    expect(tile(page, "README.md")).to_be_visible()
+
+    tile(page, "shop/cart.py").hover()
+    expect(tile(page, "shop/prices.py")).to_have_attribute("data-light", "both")
+    expect(tile(page, "web/checkout.py")).to_have_attribute("data-light", "in")
+    expect(tile(page, "web/report.py")).to_have_attribute("data-light", "dim")
+
+    tile(page, "shop/cart.py").click()
+    expect(section(page, "Outline")).to_have_text(["cCart3–5", "mtotal(self)4–5"])
+    expect(section(page, "Tests")).to_have_text(["tests/test_cart.py"])
+    page.get_by_role("link", name="in a cycle of 2").click()
+    expect(page.locator(".chain li")).to_have_text(["shop/cart.py", "shop/prices.py", "shop/cart.py"])
+    page.go_back()
+    section(page, "Outline").get_by_text("total").click()
+    expect(page.get_by_label("Symbol")).to_have_value("shop/cart.py::Cart.total")
+
+    # An edit shows on coming back to the map.
+    write(shop, {"web/refund.py": "x = 1\n"})
+    page.get_by_role("link", name="Map").click()
+    expect(tile(page, "web/refund.py")).to_be_visible()
+
+
+def test_a_crowded_map_stays_readable_and_every_folder_can_be_reached(page, serve, tmp_path):
+    files = {f"apps/app{n:03}/views.py": "import core.base\n" for n in range(90)} | {"core/base.py": ""}
+    go(page, serve(make_repo(tmp_path / "big", files)), "map", at="apps")
+    seen = []
+    while True:
+        expect(page.locator(".tile").first).to_have_text(re.compile(f"^app{len(seen):03}/"))
+        boxes = page.locator(".tile").evaluate_all("all => all.map(one => one.getBoundingClientRect())")
+        assert min(box["width"] for box in boxes) > 60 and min(box["height"] for box in boxes) > 22
+        seen += page.locator(".tile.folder .name").all_text_contents()
+        if not page.locator(".tile.rest").count():
+            break
+        page.locator(".tile.rest").click()
+    assert seen == [f"app{n:03}/" for n in range(90)]
+    expect(section(page, "Imports from outside")).to_have_text(["core/90"])
+
+
+def test_the_map_zooms_by_wheel_and_by_keyboard(page, serve, shop):
+    page.goto(serve(shop))
+    here = page.locator(".crumbs > :last-child")
+    tile(page, "shop/cart.py").hover()
+    page.mouse.wheel(0, -100)
+    expect(here).to_have_text("shop")
+    page.mouse.move(0, 0)
+
+    page.get_by_label("Docs and data").focus()
+    page.keyboard.press("Tab")
+    expect(tile(page, "shop/cart.py")).to_be_focused()
+    page.keyboard.press("ArrowDown")
+    expect(tile(page, "shop/prices.py")).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(page.locator(".panel h2")).to_have_text("shop/prices.py")
+    page.keyboard.press("Escape")
+    expect(page.locator(".panel h2")).to_have_text("shop")
+    page.keyboard.press("Escape")
+    expect(here).to_have_text("corner-shop")
+    expect(tile(page, "shop")).to_be_focused()
+
+    page.keyboard.press("/")
+    page.keyboard.type("web check")
+    expect(section(page, "Files found")).to_have_text(["web/checkout.py"])
+    page.keyboard.press("Enter")
+    expect(here).to_have_text("web")
+    page.keyboard.press("Escape")
+    page.keyboard.press("2")
+    expect(page.get_by_role("textbox", name="Query")).to_be_visible()
+
+
+def test_a_query_shows_the_packet_its_cost_and_each_signals_share(page, serve, shop, home):
+    go(page, serve(shop), "query")
+    expect(section(page, "Folders").first).to_be_visible()
+    page.get_by_role("textbox", name="Query").fill("cart total price")
+    ranking = []
+    full = CodeIndex(home).context(shop, "cart total price", explain=ranking.extend)
+    expect(page.locator(".packet pre")).to_have_text(full)
+    best = page.locator(".cards > li").first
+    expect(best.locator(".heading .path")).to_have_text(ranking[0]["path"])
+    signals = ranking[0]["signals"]
+    shown = [re.fullmatch(r"(.+) (−?\d+)%", text) for text in best.locator(".signal").all_text_contents()]
+    gained = sum(share for share in signals.values() if share > 0)
+    assert {match[1]: int(match[2].replace("−", "-")) for match in shown} == pytest.approx(
+        {name.replace("_", " "): 100 * share / gained for name, share in signals.items()}, abs=0.51
+    )
+
+    page.get_by_role("slider").press("Home")
+    small = CodeIndex(home).context(shop, "cart total price", token_budget=128)
+    assert small != full
+    cost = max(real_tokens(small), real_tokens(small + "\n"))
+    expect(page.locator(".cost")).to_have_text(f"{cost} of 128 tokens")
+    expect(page.locator(".cards > li")).to_have_count(len(json.loads(small)["f"]))
+    page.reload()
+    expect(page.locator(".packet pre")).to_have_text(small)
+
+
+def test_a_symbols_certain_uses_stand_apart_from_guesses(page, serve, shop):
+    go(page, serve(shop), "symbol", name="Cart.total")
+    expect(section(page, "Callers")).to_have_text(["web/checkout.pypay 4certain"])
+    expect(section(page, "Possible uses")).to_have_text(["web/report.pysummarise 2uncertain"])
+    expect(section(page, "Tests")).to_have_text(["tests/test_cart.pytest_empty_cart 4certain"])
+    expect(section(page, "It uses")).to_have_text(["price_ofshop/prices.pycertain"])
+    page.get_by_label("Symbol").fill("price_off")
+    expect(page.locator(".notice")).to_contain_text("nearest: price_of")
+
+
+def test_memories_have_search_history_and_stale_marks(page, serve, shop, home):
+    store = MemoryStore(home)
+    for port in (7001, 7002):
+        store.remember("project", "port", f"The port is {port}.", project_root=shop)
+    store.remember("project", "prices", "All cost one.", project_root=shop, anchors=["shop/prices.py"])
+    store.remember("user", "style", "Short subjects.")
+    store.checkpoint("Half done", project_root=shop, session_id="monday", next_steps=["Add a test"])
+    write(shop, {"shop/prices.py": "def price_of(cart):\n    return 2\n"})
+    go(page, serve(shop), "memories")
+    topics = page.locator(".memory h3")
+    expect(topics).to_have_text(["port", "prices", "style"])
+
+    page.get_by_label("Only stale").check()
+    expect(topics).to_have_text(["prices"])
+    page.get_by_label("Only stale").uncheck()
+    page.get_by_label("Session or task").select_option("monday")
+    expect(page.locator(".memory").first).to_contain_text("Half donenext stepsAdd a test")
+
+    page.get_by_label("Search memories").fill("which port")
+    expect(topics).to_have_text(["port"])
+    page.get_by_text("History").click()
+    expect(page.locator(".timeline .prose")).to_have_text(["The port is 7002.", "The port is 7001."])
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows forbids these characters in file names")
+def test_markup_in_names_and_memories_stays_text(page, serve, tmp_path, home):
+    path = f"{MARKUP} #?&%/{MARKUP}.py"
+    root = make_repo(tmp_path / MARKUP, {path: "def refund(): ...\n", "notes.md": f"# refund {MARKUP}\n"})
+    content = f"refund </p><script>window.hacked=1</script>{MARKUP}"
+    MemoryStore(home).remember("project", MARKUP, content, project_root=root, tags=[MARKUP], anchors=[path])
+    url = serve(root)
+
+    def shows(selector, text):
+        expect(page.locator(selector).first).to_contain_text(text)
+        assert page.evaluate("[window.hacked, document.querySelectorAll('img, script').length]") == [None, 2]
+
+    page.goto(url)
+    shows("h1", MARKUP)
+    page.locator(".tile.file").click()
+    shows(".panel h2", path)
+    section(page, "Outline").get_by_role("link").click()
+    shows('[aria-label="Definitions"]', path)
+    go(page, url, "query", q="refund", lines="on")
+    shows(".cards", path)
+    shows('[aria-label="Memories"]', content)
+    go(page, url, "memories")
+    shows(".memory h3", MARKUP)
+    page.get_by_text("History").click()
+    shows(".timeline", content)
+    go(page, url, "map", file=f"absent {MARKUP}")
+    shows(".error", MARKUP)
+
+
+def test_a_cold_index_shows_its_progress(page, serve, shop, monkeypatch):
+    report, resume = Clock.report, Event()
+
+    def report_and_pause(clock, done, total):
+        report(clock, done, total)
+        assert resume.wait(120)
+
+    monkeypatch.setattr(Clock, "report", report_and_pause)
+    try:
+        page.goto(serve(shop))
+        expect(page.get_by_role("status")).to_have_text(re.compile(r"Indexing: \d of 7 files"))
+    finally:
+        resume.set()
+    expect(tile(page, "shop/cart.py")).to_be_visible()
+    expect(page.locator("#progress")).to_be_hidden()
+
+
+def test_empty_states_say_what_to_run(page, serve, tmp_path, home, cli, monkeypatch):
+    root = write(tmp_path / "plain", {"app.py": "x = 1\n"})
+    monkeypatch.chdir(root)
+    url = serve(root)
+    page.goto(url)
+    expect(page.get_by_role("alert")).to_contain_text("run ingest")
+    assert cli("ingest").status == 0
+    page.reload()
+    expect(tile(page, "app.py")).to_be_visible()
+
+    for view, filled in [("memories", ".memory")]:
+        go(page, url, view)
+        program, *arguments = shlex.split(page.locator(".empty pre").inner_text())
+        assert (program, cli(*arguments).err) == ("scoped-memory", "")
+        page.reload()
+        expect(page.locator(filled).first).to_be_visible()
+
+
+def test_it_fits_a_narrow_window_and_follows_the_theme(page, serve, shop, home):
+    MemoryStore(home).remember("project", "long/" * 30, "cart " + "x" * 300, project_root=shop)
+    commit(write(shop, {f"{'deep/' * 12}{'long_' * 20}cart.py": "class Cart: ...\n"}))
+    url = serve(shop)
+    page.set_viewport_size({"width": 360, "height": 700})
+    for view, content in [("map", ".tile"), ("query", ".card"), ("symbol", ".card"), ("memories", ".card")]:
+        go(page, url, view, q="cart", name="Cart")
+        expect(page.locator("[aria-current]")).to_have_text(view.title())
+        expect(page.locator(content).first).to_be_visible()
+        assert page.evaluate("document.documentElement.scrollWidth") == 360, view
+
+    def is_dark():
+        return page.evaluate("parseInt(getComputedStyle(document.body).backgroundColor.slice(4)) < 128")
+
+    assert not is_dark()
+    page.emulate_media(color_scheme="dark")
+    assert is_dark()
+    page.get_by_label("Switch between light and dark").click()
+    assert not is_dark()

@@ -12,7 +12,12 @@ from packer.packet import Budget
 def eir_envelope(view: View, files: Sequence[int], budget: Budget) -> dict[str, Any]:
     """The budget covers `context`. A node too large for what is left goes in without its lists."""
     document = Document(view)
-    head: dict[str, Any] = {"v": FORMAT, "digest": document.digest, "rev": view.git.rev, "dirty": len(view.git.changed)}
+    head: dict[str, Any] = {
+        "v": FORMAT,
+        "digest": document.digest,
+        "rev": view.git.rev,
+        "dirty": len(view.git.changed),
+    }
     # The smallest budgets cannot hold the statistics beside two long hashes.
     with_stats = head | {"stats": document.stats}
     lists: dict[str, Any] = {"files": [], "edges": [], "manifests": []}

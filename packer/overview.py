@@ -11,14 +11,18 @@ from eir.roles import Role, is_source
 from eir.view import View
 from extractors.facts import TYPE_KINDS, Definition
 from extractors.languages import language_of
+from extractors.terms import term_id, text_terms
+from packer.folders import choose_folders
 from packer.manifests import add_manifest
 from packer.packet import Packet
 from packer.request import Request
 
 _FOLDER_SHARE = 0.55
 _TOKENS_PER_FOLDER = 26
+_UNUSED_WORTH = 0.1
+_MIN_SOURCE_RATIO = 20
 _KEY_NAMES = 4
-_SAMPLED_IMPORTERS = 12
+_CONSIDERED_NAMES = 4
 _FIRST_OF_EACH = 4
 _MAX_CENTRAL_FILES = 60
 _ASIDE = Role.VENDORED | Role.GENERATED
@@ -35,12 +39,18 @@ class Overview:
         self._sources = set(sources)
         core = [file for file in sources if not view.flags[file] & (Role.TEST | Role.DOC | Role.CONFIG)]
         self._core = {file for file in core if not _EXAMPLES.search(view.paths[file])} or set(core or sources)
-        self._users = {file: len(self._core.intersection(view.importers(file))) for file in self._core}
-        self._names: dict[int, list[Definition]] = {}
+        self._users = {
+            file: len(self._core.intersection(view.importers(file))) for file in sorted(self._core)
+        }
+        self._names: dict[int, list[tuple[float, Definition]]] = {}
 
     def fill(self, packet: Packet) -> None:
         view = self._view
-        folders = self._folders(max(3, int(packet.room * _FOLDER_SHARE / _TOKENS_PER_FOLDER)))
+        # Being used counts for more than being there, so that a small but central package gets its row.
+        worth = {file: _UNUSED_WORTH + users**0.5 for file, users in self._users.items()}
+        most = max(3, int(packet.room * _FOLDER_SHARE / _TOKENS_PER_FOLDER))
+        tests = {file for file in self._sources if view.flags[file] & Role.TEST}
+        folders = choose_folders(view.paths, self._files, worth, tests, most)
         packet.expect("files", len(self._files))
         packet.expect("skipped", len(view.skipped))
         for folder, files in sorted(folders.items()):
@@ -57,7 +67,7 @@ class Overview:
             for file in files:
                 if file not in packet and not packet.add_file(file, "files"):
                     return
-                for definition in self._key_definitions(file)[:names] if names else ():
+                for _, definition in self._key_names(file)[:names] if names else ():
                     packet.add_symbol(file, definition, signature=False)
 
         add(changed[: 2 * _FIRST_OF_EACH])
@@ -70,101 +80,47 @@ class Overview:
             add_manifest(packet, file, packet.room / 6)
         add(central, names=2)
 
-    def _folders(self, most: int) -> dict[str, list[int]]:
-        """Opens up the folders that weigh most, as long as their weighty parts fit in the rows left."""
-        paths = self._view.paths
-        inside: dict[str, list[int]] = defaultdict(list)
-        for file in self._files:
-            folder = paths[file]
-            while folder := folder_of(folder):
-                inside[folder].append(file)
-        children = defaultdict(list)
-        for folder in inside:
-            if not folder.rpartition("/")[2].startswith("."):
-                children[folder_of(folder)].append(folder)
-
-        def weight(folder: str) -> float:
-            # Being used counts beside being large, so that a small but central package gets its row.
-            return sum(1 + self._users[file] ** 0.5 for file in inside[folder] if file in self._core)
-
-        def without_lone_parents(folder: str) -> str:
-            while len(below := children[folder]) == 1 and len(inside[below[0]]) == len(inside[folder]):
-                folder = below[0]
-            return folder
-
-        tops = sorted(
-            map(without_lone_parents, children[""]), key=lambda one: (-weight(one), -len(inside[one]), one)
-        )
-        largest = sorted(tops, key=lambda one: -len(inside[one]))[: max(3, most // 4)]
-        chosen = list(dict.fromkeys([*tops[:1], *largest]))[:most]
-        waiting = [(-weight(one), one) for one in tops if one not in chosen]
-        waiting += [(-weight(child), child) for one in chosen for child in children[one] if weight(child)]
-        heapq.heapify(waiting)
-        while waiting and len(chosen) < most:
-            chosen.append(folder := without_lone_parents(heapq.heappop(waiting)[1]))
-            # A folder's row already names its parts, so each further level is worth much less.
-            is_container = weight(folder) > 0.5 * sum(map(weight, tops))
-            for child in children[folder]:
-                if worth := weight(child):
-                    heapq.heappush(waiting, (-worth / (1 if is_container else 5), child))
-        at_root = [file for file in self._files if "/" not in paths[file]]
-        rows = {folder: inside[folder] for folder in chosen}
-        return rows | ({"": at_root} if at_root and (not rows or self._core.intersection(at_root)) else {})
-
     def _folder_row(self, folder: str, files: Sequence[int]) -> list[Any]:
         paths = self._view.paths
+        core = [file for file in files if file in self._core]
         sources = [file for file in files if file in self._sources]
-        languages = Counter(
-            language_of(paths[file]) for file in (sources if len(sources) * 10 > len(files) else files)
-        )
+        telling = sources if len(sources) * _MIN_SOURCE_RATIO > len(files) else files
+        languages = Counter(language_of(paths[file]) for file in telling)
         row: list[Any] = [
             f"{folder or '.'}/",
             len(files),
             min(languages, key=lambda one: (-languages[one], one)),
         ]
-        core = [file for file in files if file in self._core]
-        if len(core) * 2 < len(sources):
-            return row
-        parts: Counter[str] = Counter()
+        parts: dict[str, float] = defaultdict(float)
         for file in core:
             part, slash, _ = paths[file][len(folder) + bool(folder) :].partition("/")
-            parts[part + slash if slash else ""] += 1
-        if len(parts) > 2 and parts[""] * 10 < len(core):
+            parts[part + slash if slash else ""] += _UNUSED_WORTH + self._users[file] ** 0.5
+        if len(parts) > 2 and parts[""] * 5 < sum(parts.values()):
             names = sorted(filter(None, parts), key=lambda part: (-parts[part], part))
         else:
-            ranked = [self._key_definitions(file) for file in self._most_used(core, 2 * _KEY_NAMES)]
-            names = [found[at].name for at in range(_KEY_NAMES) for found in ranked if at < len(found)]
+            found = [
+                one for file in self._most_used(core, 2 * _KEY_NAMES) for one in self._key_names(file)[:2]
+            ]
+            names = [definition.name for _, definition in sorted(found)]
         return [*row, list(dict.fromkeys(names))[:_KEY_NAMES]] if names else row
 
     def _most_used(self, files: Sequence[int], most: int) -> list[int]:
-        view = self._view
+        """Size counts too: a file that only passes names on is used much and says little."""
+        lengths = self._view.lengths
+        return heapq.nsmallest(
+            most, files, key=lambda file: (-((1 + self._users[file]) ** 0.5) * lengths[file], file)
+        )
 
-        def worth(file: int) -> tuple[float, int]:
-            # A file that only passes names on is used much and says little.
-            return -(1 + self._users[file]) * view.lengths[file] ** 0.75, file
-
-        return heapq.nsmallest(most, files, key=worth)
-
-    def _key_definitions(self, file: int) -> list[Definition]:
-        """The file's public top-level types and functions, those that others import by name first."""
+    def _key_names(self, file: int) -> list[tuple[float, Definition]]:
+        """The file's larger public types and functions, the most mentioned first, with their sort keys."""
         if file not in self._names:
-            view = self._view
-            importers = view.importers(file)
-            sample = importers[:: len(importers) // _SAMPLED_IMPORTERS + 1]
-            uses = Counter(
-                name for one in sample for item in view.header(one).imports for name, _ in item.names
+            sizes = _public_sizes(self._view.definitions(file))
+            largest = heapq.nlargest(_CONSIDERED_NAMES, sizes, key=sizes.__getitem__)
+            terms = {found: term_id("".join(text_terms(found.short_name)[:1])) for found in largest}
+            mentions = self._view.postings(terms.values())
+            self._names[file] = sorted(
+                (-round(sizes[found] * len(mentions[term]) ** 0.5, 6), found) for found, term in terms.items()
             )
-            public = {
-                found.name: found
-                for found in view.definitions(file)
-                if found.kind in "cief" and not found.short_name.startswith("_")
-            }
-
-            def worth(found: Definition) -> tuple[float, int]:
-                size = (found.last - found.first + 1) ** 0.5 * (2 if found.kind in TYPE_KINDS else 1)
-                return -(1 + uses[found.name]) * size / (1 + found.name.count(".")) ** 2, found.first
-
-            self._names[file] = sorted(public.values(), key=worth)
         return self._names[file]
 
     def _entry_points(self, manifests: Sequence[int]) -> Iterator[int]:
@@ -180,3 +136,19 @@ class Overview:
                     :1
                 ]
         yield from (file for file in core if _ENTRY_NAME.search(view.paths[file]) and not self._users[file])
+
+
+def _public_sizes(definitions: Sequence[Definition]) -> dict[Definition, int]:
+    """The lines of each outermost type and function. A type's methods count, wherever they are written."""
+    modules = {"", *(found.name for found in definitions if found.kind == "n" and found.name != "tests")}
+    members: Counter[str] = Counter()
+    for found in definitions:
+        members[found.name.rpartition(".")[0]] += found.last - found.first + 1
+    return {
+        found: max(members[found.name], found.last - found.first + 1) * (4 if found.kind in TYPE_KINDS else 1)
+        for found in definitions
+        if found.kind in "cief"
+        and found.name.rpartition(".")[0] in modules
+        and not found.short_name.startswith("_")
+        and found.name not in ("main", "init", "default")
+    }

@@ -176,3 +176,16 @@ def test_the_eir_envelope(shop, cli):
         "project_id": ingested["project_id"],
         "index": ingested["index"],
     }
+
+
+def test_the_overview_goes_through_wrapper_folders_and_names_the_tests(tmp_path):
+    files = {
+        "app/pom.xml": "<project/>",
+        "app/src/main/java/shop/Cart.java": "package shop;\npublic class Cart { class Line {} }\n",
+        "app/src/main/java/shop/Till.java": "package shop;\nclass Till { Cart cart; }\n",
+        "app/src/test/java/shop/CartTest.java": "package shop;\nclass CartTest { Cart cart; }\n",
+    }
+    assert ask(make_repo(tmp_path, files), "")["o"] == [
+        ["app/src/main/java/shop/", 2, "java", ["Cart", "Till"]],
+        ["app/src/test/java/shop/", 1, "java"],
+    ]

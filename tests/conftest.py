@@ -32,7 +32,7 @@ def home(tmp_path_factory, monkeypatch, rank_tables):
         if name.startswith(("SCOPED_MEMORY_", "XDG_", "GIT_", "CODEX_", "CLAUDE_", "DSH_")):
             monkeypatch.delenv(name)
     settings = {"HOME": user, "USERPROFILE": user, "SCOPED_MEMORY_HOME": user / "store", **GIT_ENVIRONMENT}
-    for name, value in settings.items():
+    for name, value in (settings | {"SCOPED_MEMORY_DEBUG": 1}).items():
         monkeypatch.setenv(name, str(value))
     (user / "store").mkdir(mode=0o700)
     # Windows may forbid links; the table is then built again where it is needed.

@@ -15,6 +15,7 @@ from scoped_memory.cli.commands import COMMANDS, GROUPS
 from scoped_memory.cli.common import Exit, Handler, hook_reply, print_result
 
 _REFUSED = 2
+_FAULT = 70
 _INTERRUPTED = 130
 
 
@@ -95,3 +96,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 0
     except OSError as error:
         return _refuse(argv, f"{error.strerror or error}: {error.filename}" if error.filename else str(error))
+    except Exception as error:
+        if os.environ.get("SCOPED_MEMORY_DEBUG"):
+            raise
+        message = f"A fault in scoped-memory ({type(error).__name__}: {error})."
+        return _refuse(
+            argv, f"{message} Please report it; SCOPED_MEMORY_DEBUG=1 shows where it happened.", _FAULT
+        )

@@ -6,7 +6,7 @@ CODE_LEGEND = (
     " kinds: c class,i interface,e enum,f function,m method,v value,n module,t test,h heading."
     " e=[from,kind,to,name,lines] by index in f; call? is a guess, ext extends, co changes together."
     " at=subjects. src=[index,line,text]. d=[manifest,deps,scripts]. o=[folder,files,language,names]."
-    " w=warnings. omit,more=left out."
+    " x=removed. w=warnings. omit,more=left out."
 )
 MEMORY_LEGEND = (
     "r=memories [scope,topic,content,id,project,source]; u user,p project,t task."

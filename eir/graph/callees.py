@@ -11,7 +11,6 @@ def find_callees(names: Names, subject: Symbol) -> list[Use]:
     """An unresolved call is guessed only if one definition in reach has its name."""
     view, file = names.view, subject.file
     spans = [(found.lead, found.last) for found in names.definitions(subject)]
-    in_reach = {file, *view.imports(file), *names.peers(file)}
     lines: dict[tuple[Evidence, Symbol], set[int]] = defaultdict(set)
     for reference in view.references(file):
         if not any(first <= reference.line <= last for first, last in spans):
@@ -25,7 +24,10 @@ def find_callees(names: Names, subject: Symbol) -> list[Use]:
             and not names.is_foreign(file, reference)
         ):
             known = [one for one in names.named(reference.name) if not names.is_test(one.file)]
-            evidence, meant = Evidence.GUESS, known if len(known) == 1 and known[0].file in in_reach else []
+            evidence, meant = (
+                Evidence.GUESS,
+                known if len(known) == 1 and names.sees(file, known[0].file) else [],
+            )
         for target in meant:
             is_inside = target.file == file and f"{target.name}.".startswith(f"{subject.name}.")
             if target.name and not is_inside:

@@ -17,8 +17,9 @@ _MAX_DISTANCE = 3
 _MAX_SEARCHED_FILES = 1200
 # A name that more files hold is looked for only near its definition.
 _COMMON_NAME_FILES = 250
-# A guess is followed further only if no more definitions than this have the name.
+# How many definitions may have a name for a guess at it to be followed further, or to count at all.
 _MAX_NAMESAKES_FOLLOWED = 1
+_MAX_NAMESAKES_SHOWN = 3
 
 # What makes a test worth running. Each step away from the subjects divides by the last.
 _CHANGED_TEST = 12.0
@@ -48,7 +49,7 @@ class Impact(NamedTuple):
     unsearched: int
     """How many of the subjects' names were not looked for in every file that holds them."""
     mentions: int
-    """How many files have a subject's name as a mere word, and were not taken for dependents."""
+    """How many files have a subject's name but were not taken for dependents."""
 
 
 def find_impact(names: Names, subjects: Sequence[Symbol], orphans: Sequence[int] = ()) -> Impact:
@@ -174,13 +175,16 @@ class _Walk:
         return use.evidence in (Evidence.CALL, Evidence.HEIR)
 
     def _is_likely(self, use: Use, *, is_asked: bool) -> bool:
-        names, file, target = self._names, use.file, use.target
-        sees = target.file in (file, *self._view.imports(file), *names.peers(file))
+        names, target = self._names, use.target
+        sees = names.sees(use.file, target.file)
         if use.evidence != Evidence.MENTION:
-            return is_asked or sees
+            is_rare = len(names.named(target.short_name)) <= _MAX_NAMESAKES_SHOWN
+            # Any object may have a subject's method, but a free function must be in sight to be called.
+            return (sees or is_rare or names.kind(target) == "m") if is_asked else sees and is_rare
         # A function may be a callback, and a name of several words is no coincidence in a string.
         is_callback = sees and names.kind(target) not in TYPE_KINDS
-        return is_asked and (is_callback or len(path_words(target.short_name)) > 1)
+        is_distinct = len(path_words(target.short_name)) > 1 and not names.named(target.short_name)[1:]
+        return is_asked and (is_callback or is_distinct)
 
     def _users(self, use: Use) -> list[Symbol]:
         if _is_case(self._names, use.file):
@@ -203,8 +207,9 @@ def _rank_tests(
 
     distances = dict.fromkeys(changed, 0)
     for distance, use in dependents:
-        if distance < _MAX_DISTANCE and use.evidence != Evidence.MENTION and not names.is_test(use.file):
-            distances.setdefault(use.file, distance + (use.evidence == Evidence.GUESS))
+        is_doubtful = use.evidence >= Evidence.GUESS and not names.sees(use.file, use.target.file)
+        if distance + is_doubtful < _MAX_DISTANCE and not names.is_test(use.file):
+            distances.setdefault(use.file, distance + is_doubtful)
     for file, distance in distances.items():
         own_words = path_words(view.paths[file].rpartition("/")[2].partition(".")[0])
         for test in view.tests(file):

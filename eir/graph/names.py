@@ -69,6 +69,10 @@ class Names(Catalogue):
             local.partition(".")[0] == head for local in self._bound(file)
         )
 
+    def sees(self, file: int, other: int) -> bool:
+        """Whether the other file's names can be in scope without passing through a third."""
+        return file == other or other in self.view.imports(file) or other in self.peers(file)
+
     def top_level(self, file: int, name: str) -> list[Symbol]:
         """What a dotted name means outside any definition of the file."""
         return self._resolved(file, "", *name.rpartition(".")[::2], inherit=False)

@@ -11,6 +11,8 @@ from eir.graph.names import Names
 from extractors.facts import SELF, SUPER, TYPE_KINDS, UNKNOWN, Import, Reference
 
 _CONSTRUCTORS = frozenset({"__init__", "__new__", "constructor", "initialize", "__construct", "init"})
+# Each takes a search for its type, and a bare `__init__` matches hundreds.
+_MAX_CONSTRUCTORS = 10
 _MAX_ALIASES = 50
 
 
@@ -46,7 +48,7 @@ def find_uses(names: Names, subjects: Sequence[Symbol], files: Iterable[int] | N
     search = _Search(names, subjects, name)
     search.run(names.files_with(name) if files is None else files)
     found = search.uses()
-    for subject in subjects:
+    for subject in subjects[:_MAX_CONSTRUCTORS]:
         if names.kind(subject) == "m" and name in (*_CONSTRUCTORS, subject.owner.rpartition(".")[2]):
             types = [owner for owner in names.owners(subject) if names.kind(owner) in TYPE_KINDS]
             found += _constructions(names, types, subject) if types else ()

@@ -91,7 +91,7 @@ def _likelihood(names: Names, subjects: list[Symbol]) -> Callable[[Use], tuple[o
 
     def key(use: Use) -> tuple[object, ...]:
         file, target = use.file, use.target.file
-        sees = file == target or target in view.imports(file) or file in view.tests(target)
+        sees = names.sees(file, target) or file in view.tests(target)
         is_near = use.evidence < Evidence.GUESS or sees or file in naming
         is_named_for = names.is_test(file) and words <= path_words(view.paths[file])
         weight = not is_named_for, not is_near, not view.importers(file), -len(use.lines)

@@ -104,6 +104,19 @@ def test_files_of_one_go_package_depend_on_each_other_without_imports(tmp_path, 
     ]
 
 
+def test_a_shared_instance_leads_to_the_tests_of_its_users(tmp_path, cli):
+    files = {
+        "tokens.py": "signer = object()\n",
+        "forms.py": "from tokens import signer\ndef send(using=signer): pass\n",
+        "admin.py": "import forms\n",
+        "tests/test_admin.py": "import admin\n",
+        "tests/test_forms.py": "import forms\n",
+    }
+    packet = cli("impact", make_repo(tmp_path, files), "--file", "tokens.py").json
+    assert edges(packet)[0] == ("forms.py", "call?", "tokens.py", "signer", [2])
+    assert sources(packet, tests=True) == ["tests/test_forms.py", "tests/test_admin.py"]
+
+
 def test_an_unknown_item_costs_only_itself(root, cli):
     packet = cli("impact", root, "--file=gone.py", "--base=nope", "--symbol=sing", "--symbol=expire").json
     assert subjects(packet) == [("auth/tokens.py", "expire")]

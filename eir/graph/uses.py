@@ -91,11 +91,12 @@ class _Search:
         return [Use(*key, sorted(lines)) for key, lines in sorted(self._lines.items())]
 
     def run(self, files: Iterable[int]) -> None:
-        holding = set(files)
+        lines = {file: self._names.lines_with(file, self._name) for file in files}
+        # The index also lists files with the word inside another. Ruby's `size=` is called as `size =`.
+        holding = {file for file in lines if lines[file] or not self._name.isidentifier()}
         for file in sorted(holding | self._follow_aliases(holding)):
             explained = self._read_references(file)
-            if file in holding:
-                self._read_text(file, explained)
+            self._read_text(file, [line for line in lines.get(file, ()) if line not in explained])
 
     def _follow_aliases(self, files: set[int]) -> set[int]:
         """Learn the subjects' other names. Returns the files that may use those."""
@@ -159,8 +160,8 @@ class _Search:
         bases = (base for owner in names.owners(member) for base in names.ancestors(owner))
         return self._among_subjects([one for base in bases for one in names.member(base, self._name)])
 
-    def _read_text(self, file: int, explained: set[int]) -> None:
-        lines = [line for line in self._names.lines_with(file, self._name) if line not in explained]
+    def _read_text(self, file: int, lines: list[int]) -> None:
+        """Accounts for the lines that have the name but no reference to it."""
         for symbol in self._defined_in.get(file, ()):
             for found in self._names.definitions(symbol):
                 if declared := _take(lines, found.first, found.last):

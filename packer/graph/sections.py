@@ -1,5 +1,6 @@
 """Shares a packet's room among lists, so that a long one leaves some for those after it."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
@@ -92,7 +93,7 @@ def users_of(catalogue: Catalogue, uses: Sequence[Use], packet: Packet) -> list[
 
 def add_sections(packet: Packet, sections: Sequence[Section]) -> None:
     edges = [item for section in sections for item in section.items if isinstance(item, Edge)]
-    most_lines = max(_MIN_LINES_PER_EDGE, packet.room // _TOKENS_PER_LINE // 2 // (len(edges) or 1))
+    most_lines = _lines_per_edge(edges, packet.room)
     totals = {"lines": sum(max(0, len(edge.lines) - most_lines) for edge in edges)}
     for tally, items, *_ in sections:
         totals[tally] = totals.get(tally, 0) + len(items)
@@ -115,6 +116,15 @@ def add_sections(packet: Packet, sections: Sequence[Section]) -> None:
                 packet.mark_clipped()
                 break
             misses += not _add(packet, item, section.tally, most_lines)
+
+
+def _lines_per_edge(edges: Sequence[Edge], room: int) -> int:
+    """Naming every file comes first; half of what that leaves goes to the lines of long edges."""
+    spare = (room - _SMALLEST_EDGE_TOKENS * len(edges)) // 2 // _TOKENS_PER_LINE
+    lengths = [len(edge.lines) for edge in edges]
+    limits = range(1, max(lengths, default=0) + 1)
+    fitting = bisect_right(limits, spare, key=lambda most: sum(min(length, most) for length in lengths))
+    return max(_MIN_LINES_PER_EDGE, fitting)
 
 
 def _need(packet: Packet, items: Iterable[Item], most: int) -> int:

@@ -40,7 +40,8 @@ _TEST_FOLDER = (
 )
 _FOLDER_ROLES = {
     Role.DOC: r"(?i:docs?|documentation)",
-    Role.VENDORED: r"(?i:_?vendor(?:ed)?|third[_-]?party|3rdparty|node_modules|bower_components|site-packages)",
+    Role.VENDORED: r"(?i:_?vendor(?:ed)?|third[_-]?party|3rdparty|node_modules"
+    r"|bower_components|site-packages)",
     Role.GENERATED: r"_*generated_*",
 }
 _NAME_ROLES = {
@@ -51,7 +52,8 @@ _NAME_ROLES = {
     r"|props|targets|sln)"
     r"|.+\.config\.[cm]?[jt]s|\.[\w.-]+|dockerfile(?:\..+)?|makefile(?:\.\w+)?|procfile|cmakelists\.txt"
     r"|justfile|jenkinsfile|configure\.ac|kconfig|manifest\.in)",
-    Role.GENERATED: r"(?i:.+\.(?:min\.(?:js|css)|(?:js|css)\.map|lock|pb\.(?:go|cc|h)|g\.cs|designer\.cs|snap)"
+    Role.GENERATED: r"(?i:.+\.(?:min\.(?:js|css)|(?:js|css)\.map|lock|pb\.(?:go|cc|h)|g\.cs"
+    r"|designer\.cs|snap)"
     r"|.+_pb2(?:_grpc)?\.pyi?|.+[._]generated\.\w+|package-lock\.json|pnpm-lock\.yaml|go\.sum)",
 }
 _SECRET_NAME = (

@@ -8,6 +8,8 @@ from pathlib import Path
 from eir.checkout import Checkout, find_checkout
 from scoped_memory import CodeIndex, Control, MemoryStore, ScopedMemoryError
 
+_ACTORS = ("codex", "claude")
+
 
 class Workspace:
     """What the calls of one connection share."""
@@ -30,8 +32,11 @@ class Workspace:
 
 
 class Call:
-    def __init__(self, workspace: Workspace, progress: Callable[[int, int], None]) -> None:
+    def __init__(self, workspace: Workspace, progress: Callable[[int, int], None], client: str = "") -> None:
         self._workspace = workspace
+        # Which of the vault's notes are this host's own.
+        named = (actor for actor in _ACTORS if actor in client.lower())
+        self.actor = os.environ.get("SCOPED_MEMORY_ACTOR") or next(named, None)
         self.cancelled = threading.Event()
         self.control = Control(progress, self.cancelled.is_set, workspace.time_limit)
         self.store = workspace.store

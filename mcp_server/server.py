@@ -31,7 +31,8 @@ def build_server(workspace: Workspace, tools: Sequence[Tool], instructions: str)
     ) -> types.CallToolResult:
         if params.name not in by_name:
             raise MCPError(types.INVALID_PARAMS, f"This server has no tool {params.name}; see tools/list.")
-        call = Call(workspace, _ProgressSender(context))
+        client = context.session.client_params
+        call = Call(workspace, _ProgressSender(context), client.client_info.name if client else "")
         try:
             return await anyio.to_thread.run_sync(
                 _result, by_name[params.name], call, params.arguments or {}, abandon_on_cancel=True

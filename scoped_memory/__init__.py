@@ -10,11 +10,12 @@ from scoped_memory.version import __version__
 if TYPE_CHECKING:
     from scoped_memory.code_index import CodeIndex
     from scoped_memory.memory.store import MemoryStore
+    from scoped_memory.vault.api import Vault
 
-__all__ = ["CodeIndex", "Control", "MemoryStore", "ScopedMemoryError", "__version__"]
+__all__ = ["CodeIndex", "Control", "MemoryStore", "ScopedMemoryError", "Vault", "__version__"]
 
 # Imported on first use, so that a command pays only for what it calls.
-_MODULES = {"CodeIndex": "code_index", "MemoryStore": "memory.store"}
+_MODULES = {"CodeIndex": "code_index", "MemoryStore": "memory.store", "Vault": "vault.api"}
 
 
 def __getattr__(name: str) -> Any:

@@ -9,6 +9,6 @@ CODE_LEGEND = (
     " x=removed. w=warnings. omit,more=left out."
 )
 MEMORY_LEGEND = (
-    "r=memories [scope,topic,content,id,project,source]; u user,p project,t task."
+    "r=memories [scope,topic,content,id,project,source]; u user,p project,t task,v vault note."
     " stale=indexes in r whose code changed. Files outrank memories."
 )

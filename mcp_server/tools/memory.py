@@ -30,6 +30,10 @@ def _store(method: str) -> Callable[..., object]:
     return lambda call, **given: getattr(call.store, method)(**given)
 
 
+def _recall(method: str) -> Callable[..., object]:
+    return lambda call, **given: getattr(call.store, method)(actor=call.actor, **given)
+
+
 EXTRA_TOOLS: list[Tool] = [
     Tool("memory_history", "Every version of a topic.", _ADDRESS, "RI", _store("history")),
     Tool(
@@ -66,14 +70,14 @@ TOOLS: list[Tool] = [
         "Memories for a plain question; without query, the most important.",
         _REQUEST,
         "RI",
-        _store("recall_compact"),
+        _recall("recall_compact"),
     ),
     Tool(
         "memory_recall",
         "Recall with dates, tags and anchors, or from granted projects.",
         {**_REQUEST, "inherit_project_ids": TEXTS},
         "RI",
-        _store("recall"),
+        _recall("recall"),
     ),
     Tool("memory_confirm", "Mark a stale memory as still true.", _ADDRESS, "", _store("confirm")),
     Tool("memory_forget", "Stop recalling a topic.", _ADDRESS, "DI", _store("forget")),

@@ -33,6 +33,7 @@ GROUPS: dict[str, list[Command]] = {
         Command("forget", "memories.forget", "stop recalling a memory; its history stays"),
         Command("history", "memories.history", "every version of a topic"),
         Command("checkpoint", "memories.checkpoint", "save where a session stands"),
+        Command("vault", "vault.vault", "Markdown notes in Git that several agents share"),
     ],
     "Set up": [
         Command("init", "store.init", "give a project its identity, or adopt an earlier one"),

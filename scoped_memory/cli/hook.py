@@ -13,7 +13,10 @@ def hook(parser: ArgumentParser) -> Handler:
     parser.add_argument(
         "event",
         metavar="EVENT",
-        help="SessionStart or UserPromptSubmit (JSON on standard input); Refresh for Git",
+        help="SessionStart, UserPromptSubmit or Stop (JSON on standard input); Refresh for Git",
+    )
+    parser.add_argument(
+        "--closeout", action="store_true", help="Stop: commit the vault's notes, not just remind"
     )
     return _run
 
@@ -25,7 +28,8 @@ def _run(options: Namespace) -> str:
         if options.event == "Refresh":
             refresh(resolve_home(options.home), ".")
             return hook_reply()
-        return hook_reply(**answer_hook(resolve_home(options.home), options.event, _read_event()))
+        home = resolve_home(options.home)
+        return hook_reply(**answer_hook(home, options.event, _read_event(), closes_out=options.closeout))
     except ScopedMemoryError:
         raise
     except Exception as error:

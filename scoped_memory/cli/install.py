@@ -14,6 +14,7 @@ from scoped_memory.hosts.install import CODE_ADVICE, HOSTS, MEMORY_ADVICE, carry
 from scoped_memory.hosts.setup import SERVER_NAME, Setup
 
 _GIT_HOOKS = "git-hooks"
+_STOP_HOOKS = {"remind": "Stop", "closeout": "Stop --closeout"}
 _TARGETS = [*HOSTS, _GIT_HOOKS]
 
 
@@ -41,6 +42,11 @@ def install(parser: ArgumentParser) -> Handler:
     hooks = parser.add_mutually_exclusive_group()
     hooks.add_argument("--prompt-hook", action="store_true", help="also add a small packet to each prompt")
     hooks.add_argument("--no-hooks", action="store_true", help="register only the server")
+    parser.add_argument(
+        "--stop-hook",
+        choices=list(_STOP_HOOKS),
+        help="when a turn ends, remind of vault notes or commit them",
+    )
     return _install
 
 
@@ -69,6 +75,9 @@ def _setup(args: Namespace) -> Setup:
     options += [word for root in args.root for word in ("--root", _existing(root))]
     events = [] if args.no_hooks else ["SessionStart"]
     events += ["UserPromptSubmit"] if args.prompt_hook else []
+    if args.stop_hook and args.no_hooks:
+        raise ScopedMemoryError("--stop-hook needs the start hook; leave out --no-hooks.")
+    events += [_STOP_HOOKS[args.stop_hook]] if args.stop_hook else []
     return make_setup(
         home=_given_home(args), server_options=options, events=events, shared=bool(args.project)
     )
@@ -97,7 +106,7 @@ def _install(args: Namespace) -> object:
 
 
 def _install_git_hooks(args: Namespace) -> object:
-    if args.tools or args.read_only or args.root or args.prompt_hook or args.no_hooks:
+    if args.tools or args.read_only or args.root or args.prompt_hook or args.no_hooks or args.stop_hook:
         raise ScopedMemoryError("git-hooks takes only --project and --dry-run.")
     plan = plan_git_hooks(_project(args), hook_words("Refresh", home=_given_home(args)))
     if not args.dry_run:

@@ -86,6 +86,7 @@ def _add_request(parser: ArgumentParser) -> None:
     add_repeatable(parser, "--scope", "scopes", "SCOPE", "only this scope")
     add_repeatable(parser, "--tag", "tags", "TAG", "only memories with this tag")
     parser.add_argument("--category", help=f"only this one of {', '.join(CATEGORIES)}")
+    parser.add_argument("--actor", metavar="NAME", help="also see this agent's own vault notes")
     add_budget(parser)
 
 
@@ -93,5 +94,5 @@ def _request(options: Namespace) -> dict[str, Any]:
     return {
         "project_root": options.root,
         "query": text_or_input(options.query),
-        **named(options, "session_id", "scopes", "tags", "category", "token_budget"),
+        **named(options, "session_id", "scopes", "tags", "category", "actor", "token_budget"),
     }

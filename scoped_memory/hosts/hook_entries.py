@@ -12,6 +12,8 @@ _OURS = re.compile(
 )
 _MATCHERS = {"SessionStart": "startup|resume|clear|compact|fork"}
 _TIMEOUT_SECONDS = 10
+# A closeout may wait for another, and runs the vault's Git hooks.
+_STOP_SECONDS = 120
 
 
 def edit_hooks(path: Path, commands: Mapping[str, str]) -> list[Edit]:
@@ -62,9 +64,8 @@ def _with_hook(groups: list[Any], event: str, command: str | None) -> list[Any]:
             kept.append(group)
     if command:
         matcher = {"matcher": _MATCHERS[event]} if event in _MATCHERS else {}
-        kept.append(
-            {**matcher, "hooks": [{"type": "command", "command": command, "timeout": _TIMEOUT_SECONDS}]}
-        )
+        timeout = _STOP_SECONDS if event == "Stop" else _TIMEOUT_SECONDS
+        kept.append({**matcher, "hooks": [{"type": "command", "command": command, "timeout": timeout}]})
     return kept
 
 

@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,6 +14,7 @@ from eir.skips import Skip
 from packer.tokens import token_counter
 from scoped_memory import CodeIndex, Control
 from scoped_memory.legend import CODE_LEGEND, MEMORY_LEGEND
+from scoped_memory.vault.location import registered_vault
 
 _MARKER = "SCOPED_MEMORY_COMPACT_V1"
 _START_TOKENS = 1200
@@ -53,8 +55,7 @@ def _session_start(call: HookCall) -> str | None:
     overview = call.ask("", _OVERVIEW_TOKENS)
     overview = {key: value for key, value in overview.items() if key not in ("r", "stale")}
     legend = [CODE_LEGEND, MEMORY_LEGEND] if overview.get("f") else [MEMORY_LEGEND]
-    if session_id and len(session_id) <= _MAX_SESSION_ID_LENGTH and session_id.isascii():
-        legend.append(f"session_id={minified_json(session_id)}")
+    legend += _bearings(call.home, session_id)
     count, store = token_counter(call.home), MemoryStore(call.home)
 
     def text_with(recalled: dict[str, Any]) -> str:
@@ -71,6 +72,15 @@ def _session_start(call: HookCall) -> str | None:
         if count(text) <= _START_TOKENS and len(text) <= _MAX_CHARACTERS:
             return text if recalled["selected_items"] or overview.get("f") else None
         budget = budget * 9 // 10
+
+
+def _bearings(home: Path, session_id: object) -> list[str]:
+    """What the agent needs for later calls."""
+    vault = registered_vault(home)
+    told = [f"Vault of shared notes, with its rules in AGENTS.md: {minified_json(vault)}."] if vault else []
+    if isinstance(session_id, str) and 0 < len(session_id) <= _MAX_SESSION_ID_LENGTH and session_id.isascii():
+        told.append(f"session_id={minified_json(session_id)}")
+    return told
 
 
 def _user_prompt(call: HookCall) -> str | None:
@@ -90,9 +100,22 @@ _CONTEXT_HOOKS: dict[str, Callable[[HookCall], str | None]] = {
 }
 
 
-def answer_hook(home: Path, name: str, event: dict[str, Any]) -> dict[str, Any]:
+def answer_hook(home: Path, name: str, event: dict[str, Any], *, closes_out: bool = False) -> dict[str, Any]:
     """The keys to send the host beside `continue`."""
-    folder = event.get("cwd")
+    folder, session_id = event.get("cwd"), event.get("session_id")
+    uses_vault = event.get("hook_event_name", name) == name and registered_vault(home)
+    if uses_vault and isinstance(session_id, str) and session_id.strip():
+        if name == "Stop":
+            from scoped_memory.vault.stop_hook import reason_to_go_on
+
+            reason = reason_to_go_on(home, session_id, closes_out=closes_out)
+            return {"decision": "block", "reason": reason} if reason else {}
+        if name == "SessionStart":
+            from scoped_memory.vault.caller import pass_on
+
+            # The context below tells the agent its ID in any case.
+            with suppress(OSError):
+                pass_on(home, session_id, replaces=event.get("source") == "clear")
     if (
         name not in _CONTEXT_HOOKS
         or event.get("hook_event_name", name) != name
@@ -101,6 +124,8 @@ def answer_hook(home: Path, name: str, event: dict[str, Any]) -> dict[str, Any]:
         return {}
     project = Registry(home).find(folder) if os.path.isdir(folder) else None
     context = project and _CONTEXT_HOOKS[name](HookCall(home, project, event))
+    if not context and uses_vault and name == "SessionStart":
+        context = " ".join(_bearings(home, session_id))
     return {"hookSpecificOutput": {"hookEventName": name, "additionalContext": context}} if context else {}
 
 

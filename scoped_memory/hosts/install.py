@@ -16,16 +16,17 @@ MEMORY_ADVICE = "Record decisions and dead ends with memory_remember. Files outr
 
 
 def hook_words(event: str, *, home: Path | None, shared: bool = False) -> list[str]:
-    return [program("scoped-memory", shared=shared), *_home_words(home), "hook", event]
+    return [program("scoped-memory", shared=shared), *_home_words(home), "hook", *event.split()]
 
 
 def make_setup(
     *, home: Path | None, server_options: Sequence[str], events: Sequence[str], shared: bool
 ) -> Setup:
-    """`shared` is for files that may be committed."""
+    """`shared` is for files that may be committed. An event may be followed by its hook's options."""
     server = [program("scoped-memory-mcp", shared=shared), *_home_words(home), *server_options]
     return Setup(
-        server, {event: shell_command(hook_words(event, home=home, shared=shared)) for event in events}
+        server,
+        {event.split()[0]: shell_command(hook_words(event, home=home, shared=shared)) for event in events},
     )
 
 

@@ -9,6 +9,8 @@ from eir.clock import now
 Json = dict[str, Any]
 
 SCOPES = ("user", "project", "session")
+VAULT_SCOPE = "vault"
+"""Of a note that recall shows beside memories. No event has it."""
 CATEGORIES = ("fact", "decision", "preference", "lesson", "constraint", "failure")
 LIVE_KINDS = ("remember", "supersede", "checkpoint")
 DEFAULT_IMPORTANCE = 50

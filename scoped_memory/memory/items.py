@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from eir.canonical import canonical_json
-from scoped_memory.memory.events import Event, Json, anchor_label
+from scoped_memory.memory.events import VAULT_SCOPE, Event, Json, anchor_label
 
-_SCOPE_CODES = {"user": "u", "project": "p", "session": "t"}
+_SCOPE_CODES = {"user": "u", "project": "p", "session": "t", VAULT_SCOPE: "v"}
 _SHOWN_FIELDS = (
     "event_id",
     "created_at",

@@ -5,16 +5,15 @@ import sqlite3
 from functools import cache
 from heapq import nlargest
 from math import log
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from extractors.terms import STOP_WORDS, query_terms, stem
-from scoped_memory.memory.visible import Visible
 
 # Memories are short, so a repeated word and a longer text both say less than in a document.
 SATURATION = 0.9
 LENGTH_EFFECT = 0.25
 # A term with more postings than there is room for only adds to the scores of what rarer terms found.
-_POSTINGS_READ_WHOLE = 3000
+POSTINGS_READ_WHOLE = 3000
 _FEWEST_KEPT = 1000
 _MAX_TERMS = 200
 
@@ -23,6 +22,15 @@ _EMPTY_WORDS = """all always anything best better come done ever find get give g
     let like long look lot make many mean more most much need never new now one please put really right say
     see something still take tell thing think time try use want way well work yet
     的 了 是 吗 呢 使用 可以 应该 需要"""
+
+
+class Searchable(Protocol):
+    """Visible memories, or notes of the vault, whose index has the same tables."""
+
+    @property
+    def in_spaces(self) -> str: ...
+
+    def condition(self) -> tuple[str, list[str]]: ...
 
 
 class Match(NamedTuple):
@@ -45,7 +53,9 @@ def _empty_terms() -> frozenset[str]:
     return frozenset(map(stem, [*_EMPTY_WORDS.split(), *STOP_WORDS]))
 
 
-def matches(sql: sqlite3.Connection, visible: Visible, query: str) -> dict[int, Match]:
+def matches(
+    sql: sqlite3.Connection, visible: Searchable, query: str, room: int = POSTINGS_READ_WHOLE
+) -> dict[int, Match]:
     """By memory: those that have a telling term of the query, or all its terms if none is telling."""
     size, length = sql.execute(
         f"SELECT total(memories), total(length) FROM spaces WHERE {visible.in_spaces}"
@@ -58,7 +68,7 @@ def matches(sql: sqlite3.Connection, visible: Visible, query: str) -> dict[int, 
     present = [term for term in terms if term.memories]
     # Telling terms find the candidates, so they go first.
     present = sorted(present[:_MAX_TERMS], key=lambda term: not term.telling)
-    found = _accumulate(sql, visible, present, length / size)
+    found = _accumulate(sql, visible, present, length / size, room)
     whole = sum(term.rarity for term in terms if term.telling)
     needed = 1 if telling else len(terms)
     return {
@@ -68,7 +78,7 @@ def matches(sql: sqlite3.Connection, visible: Visible, query: str) -> dict[int, 
     }
 
 
-def _weigh(sql: sqlite3.Connection, visible: Visible, text: str, size: float, *, telling: bool) -> _Term:
+def _weigh(sql: sqlite3.Connection, visible: Searchable, text: str, size: float, *, telling: bool) -> _Term:
     query = f"SELECT count(*) FROM postings WHERE {visible.in_spaces} AND term = ?"
     memories = sql.execute(query, (text,)).fetchone()[0]
     # A term that no memory has weighs as one that a single memory has.
@@ -77,12 +87,12 @@ def _weigh(sql: sqlite3.Connection, visible: Visible, text: str, size: float, *,
 
 
 def _accumulate(
-    sql: sqlite3.Connection, visible: Visible, terms: list[_Term], mean_length: float
+    sql: sqlite3.Connection, visible: Searchable, terms: list[_Term], mean_length: float, most: int
 ) -> dict[int, tuple[float, float, int]]:
     """By memory: its score, and the summed rarity and the number of its telling terms."""
     postings = _Postings(sql, visible, mean_length)
     found: dict[int, tuple[float, float, int]] = {}
-    room = _POSTINGS_READ_WHOLE
+    room = most
     for position, term in enumerate(terms):
         if term.telling and term.memories <= room:
             room -= term.memories
@@ -98,7 +108,7 @@ def _accumulate(
         for memory, weight in weights.items():
             score, covered, count = found.get(memory, (0.0, 0.0, 0))
             found[memory] = score + rarity * weight, covered + told, count + telling
-        if term.memories > _POSTINGS_READ_WHOLE and position and len(found) > _FEWEST_KEPT:
+        if term.memories > most and position and len(found) > _FEWEST_KEPT:
             found = dict(nlargest(_FEWEST_KEPT, found.items(), key=lambda pair: pair[::-1]))
     return found
 
@@ -106,7 +116,7 @@ def _accumulate(
 class _Postings:
     """Gives a term's weight by memory."""
 
-    def __init__(self, sql: sqlite3.Connection, visible: Visible, mean_length: float) -> None:
+    def __init__(self, sql: sqlite3.Connection, visible: Searchable, mean_length: float) -> None:
         self._sql = sql
         self._condition, self._values = visible.condition()
         damping = (

@@ -54,9 +54,13 @@ def by_importance(sql: sqlite3.Connection, visible: Visible, limit: int) -> Rank
 
 def candidates(sql: sqlite3.Connection, visible: Visible, query: str) -> dict[int, float]:
     """The score of each relevant memory."""
+    return relevant_scores(lexical.matches(sql, visible, query))
+
+
+def relevant_scores(matches: Mapping[int, lexical.Match]) -> dict[int, float]:
     scores = {
         memory: match.score
-        for memory, match in lexical.matches(sql, visible, query).items()
+        for memory, match in matches.items()
         if match.coverage >= MIN_COVERAGE or match.terms > 1
     }
     floor = MIN_SHARE_OF_BEST * max(scores.values(), default=0)

@@ -15,6 +15,7 @@ from scoped_memory.memory.fitting import SMALLEST_ITEM, fit
 from scoped_memory.memory.items import Item, context_of, packet_of
 from scoped_memory.memory.ranking import Ranked
 from scoped_memory.memory.visible import visible_set
+from scoped_memory.memory.with_notes import Notes, find_notes
 
 RULE_TAG = "durable-rule"
 # Candidates beyond what the budget could hold: boosts reorder them, and long ones are skipped.
@@ -30,6 +31,7 @@ class Request(NamedTuple):
     inherit_project_ids: Sequence[str] = ()
     tags: Sequence[str] = ()
     category: str | None = None
+    actor: str | None = None
 
 
 def recall(db: Database, request: Request, budget: int) -> Json:
@@ -37,14 +39,18 @@ def recall(db: Database, request: Request, budget: int) -> Json:
     project = _project_of(db, request)
     with db.reading():
         ranked = search(db, project, request, limit)
-        items = fit(load(db, project, ranked.memories), lambda some: count(context_of(some)), budget)
-    context = context_of(items)
+        notes = _notes(db, project, request)
+        items = fit(
+            notes.among(load(db, project, ranked.memories)), lambda some: count(context_of(some)), budget
+        )
+    context, available = context_of(items), ranked.available + len(notes.items)
     return {
+        **dict(notes.remarks),
         "context": context,
         "items": [item.full() for item in items],
         "estimated_tokens": count(context),
-        "truncated": _is_partial(items, ranked.available),
-        "available_items": ranked.available,
+        "truncated": _is_partial(items, available),
+        "available_items": available,
         "current_project_id": project.project_id if project else None,
         "inherited_project_ids": _inherited(request),
     }
@@ -54,7 +60,8 @@ def recall_compact(db: Database, request: Request, budget: int) -> Json:
     limit = _limit(budget)
     project = _project_of(db, request)
     with db.reading():
-        return _compact(db, project, search(db, project, request, limit), budget)
+        ranked = search(db, project, request, limit)
+        return _compact(db, project, ranked, _notes(db, project, request), budget)
 
 
 def task_context(db: Database, root: Folder, task_id: str, budget: int) -> Json:
@@ -66,7 +73,7 @@ def task_context(db: Database, root: Folder, task_id: str, budget: int) -> Json:
         rules = search(db, project, Request(scopes=("user", "project"), tags=[RULE_TAG]), limit)
         own = search(db, project, Request(session_id=task_id, scopes=["session"]), limit)
         ranked = Ranked(rules.memories + own.memories, rules.available + own.available)
-        return {**_compact(db, project, ranked, budget), "task_id": task_id}
+        return {**_compact(db, project, ranked, Notes(), budget), "task_id": task_id}
 
 
 def search(db: Database, project: Project | None, request: Request, limit: int) -> Ranked:
@@ -97,7 +104,16 @@ def load(db: Database, project: Project | None, memories: Sequence[int]) -> Iter
         yield from (Item(event, event.project_id not in own, event.event_id in stale) for event in events)
 
 
-def _compact(db: Database, project: Project | None, ranked: Ranked, budget: int) -> Json:
+def _notes(db: Database, project: Project | None, request: Request) -> Notes:
+    """Only for a query that is narrowed to no scope, tag or category. `search` has checked the grants."""
+    is_narrowed = request.tags or request.category or set(request.scopes or SCOPES) != set(SCOPES)
+    if is_narrowed or not request.query.strip():
+        return Notes()
+    project_id = project.project_id if project else None
+    return find_notes(db.home, request.query, project_id, _inherited(request), request.actor)
+
+
+def _compact(db: Database, project: Project | None, ranked: Ranked, notes: Notes, budget: int) -> Json:
     count = token_counter(db.home)
     repeats = 0
 
@@ -114,16 +130,18 @@ def _compact(db: Database, project: Project | None, ranked: Ranked, budget: int)
 
     # `true` and `false` are one token each, so the cost does not depend on `more`.
     items = fit(
-        distinct(load(db, project, ranked.memories)),
+        distinct(notes.among(load(db, project, ranked.memories))),
         lambda some: count(minified_json(packet_of(some, more=False))),
         budget,
     )
-    packet = packet_of(items, more=_is_partial(items, ranked.available - repeats))
+    available = ranked.available + len(notes.items) - repeats
+    packet = packet_of(items, more=_is_partial(items, available))
     return {
+        **dict(notes.remarks),
         "packet": packet,
         "estimated_tokens": count(minified_json(packet)),
         "selected_items": len(items),
-        "available_items": ranked.available - repeats,
+        "available_items": available,
         "truncated": packet["more"],
     }
 

@@ -138,10 +138,14 @@ class MemoryStore:
         inherit_project_ids: Sequence[str] = (),
         tags: Sequence[str] = (),
         category: str | None = None,
+        actor: str | None = None,
         token_budget: int = DEFAULT_BUDGET,
     ) -> Json:
-        """The memories that match a query, best first; without one, the most important."""
-        request = Request(project_root, session_id, query, scopes, inherit_project_ids, tags, category)
+        """The memories that match a query, best first; without one, the most important.
+
+        Matching notes of the home's vault come too: the shared ones and those of `actor`.
+        """
+        request = Request(project_root, session_id, query, scopes, inherit_project_ids, tags, category, actor)
         return self._read(recall.recall, request, token_budget)
 
     def recall_compact(
@@ -153,10 +157,11 @@ class MemoryStore:
         scopes: Sequence[str] = SCOPES,
         tags: Sequence[str] = (),
         category: str | None = None,
+        actor: str | None = None,
         token_budget: int = DEFAULT_BUDGET,
     ) -> Json:
         """Like `recall`, as an SMC/1 packet."""
-        request = Request(project_root, session_id, query, scopes, tags=tags, category=category)
+        request = Request(project_root, session_id, query, scopes, tags=tags, category=category, actor=actor)
         return self._read(recall.recall_compact, request, token_budget)
 
     # Tasks

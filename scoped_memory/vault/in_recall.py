@@ -1,0 +1,42 @@
+"""The notes that ordinary recall shows beside memories."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from eir.errors import ScopedMemoryError
+from scoped_memory.memory.items import Item
+from scoped_memory.memory.with_notes import Notes
+from scoped_memory.vault.caller import find_actor
+from scoped_memory.vault.excerpts import excerpt, note_item
+from scoped_memory.vault.index import Index, IndexFile
+from scoped_memory.vault.location import find_vault
+from scoped_memory.vault.ranking import Ranker
+from scoped_memory.vault.selection import project_labels, select
+
+_MOST_NOTES = 5
+
+
+def recall_notes(
+    home: Path, query: str, *, project_id: str | None, inherited: Sequence[str], actor: str | None
+) -> Notes:
+    """Notes of no project, of this one, and of those that it was granted. A lost vault only warns."""
+    projects = [*inherited, *filter(None, [project_id])]
+    owners = {label: project for project in projects for label in project_labels(home, project)}
+    selection = select(home, find_actor(actor)).having("project_id", list(owners), or_none=True)
+
+    def best(index: Index) -> list[Item]:
+        items = []
+        for hit in Ranker(index).rank(selection, query)[:_MOST_NOTES]:
+            note = index.note(hit.note)
+            named = [owners.get(label.casefold()) for label in note.fields.get("project_id", ())]
+            owner = project_id if project_id in named else next(filter(None, named), None)
+            text = excerpt(index.root, note, query, hit.line)[1]
+            items.append(note_item(note, text, project_id=owner, inherited=owner not in (None, project_id)))
+        return items
+
+    try:
+        root = find_vault(home, None)
+        items = IndexFile(home, root).read(best)
+    except (ScopedMemoryError, OSError) as error:
+        return Notes([], (("vault_warning", str(error)),))
+    return Notes(items, (("vault", root),) if items else ())

@@ -1,0 +1,81 @@
+"""Whether the vault already says something: before it is written, and when a new note is closed out."""
+
+from collections.abc import Iterator, Sequence
+
+from extractors.terms import query_terms
+from scoped_memory.memory.events import Json
+from scoped_memory.semantic.verdict import NEAREST, Comparison, Judgement, Stored, ask_user, judge
+from scoped_memory.vault.fields import Problem
+from scoped_memory.vault.index import Index
+from scoped_memory.vault.note import Note, link_name
+from scoped_memory.vault.ranking import Ranker
+from scoped_memory.vault.selection import Filters, select
+from scoped_memory.vault.text import read_note, safe_lines
+
+# A new note overlaps with another from any one of these on.
+_JACCARD, _COVERAGE, _DISTANCE = 0.42, 0.35, 0.32
+# A few words in common prove nothing, however short the note.
+_FEWEST_SHARED_TERMS = 8
+
+
+def prewrite(index: Index, text: str, actor: str | None, filters: Filters) -> Json:
+    if refusal := ask_user(text):
+        return refusal._asdict()
+    ranker = Ranker(index)
+    notes, judgement = _compare(ranker, text, actor, filters)
+    nearest = [
+        {"path": notes[one.position].path, "title": notes[one.position].title, **_measures(one)}
+        for one in judgement.nearest
+    ]
+    return {"verdict": judgement.verdict, "reason": judgement.reason, "nearest": nearest, **ranker.remarks()}
+
+
+def overlaps(ranker: Ranker, new: Note) -> Iterator[Problem]:
+    """With the nearest note of the same audience that neither links to it nor is linked from it."""
+    text = _body(ranker.index.root, new)
+    terms = len(set(query_terms(text)))
+    notes, judgement = _compare(ranker, text, new.field("agent_scope"), {})
+    for one in judgement.nearest:
+        other = notes[one.position]
+        if other.path == new.path or _refers(new, other) or _refers(other, new) or _apart(new, other):
+            continue
+        by_words = one.jaccard >= _JACCARD or one.coverage >= _COVERAGE
+        by_meaning = one.distance is not None and one.distance <= _DISTANCE
+        if one.jaccard == 1 or (
+            (by_words or by_meaning) and round(one.coverage * terms) >= _FEWEST_SHARED_TERMS
+        ):
+            detail = (
+                f"It overlaps with {other.path}, which has {one.coverage:.0%} of its words."
+                " Merge the two, or link one to the other."
+            )
+            yield Problem(new.path, new.body_start + 1, "warning", "MERGE_REQUIRED", detail)
+            return
+
+
+def _compare(
+    ranker: Ranker, text: str, actor: str | None, filters: Filters
+) -> tuple[Sequence[Note], Judgement]:
+    index = ranker.index
+    selection = select(index.home, actor, {"status": ["active", "candidate"], **filters})
+    hits = ranker.rank(selection, text, is_query=False)[:NEAREST]
+    notes = [index.note(hit.note) for hit in hits]
+    stored = [Stored(_body(index.root, note), hit.distance) for note, hit in zip(notes, hits, strict=True)]
+    return notes, judge(text, stored)
+
+
+def _body(root: str, note: Note) -> str:
+    return "\n".join(safe_lines(read_note(root, note.path).data)[0][note.body_start :])
+
+
+def _measures(one: Comparison) -> Json:
+    return {name: value for name, value in one._asdict().items() if name != "position"}
+
+
+def _refers(note: Note, other: Note) -> bool:
+    return any(link_name(target) in other.names for _, target in note.links)
+
+
+def _apart(note: Note, other: Note) -> bool:
+    """Two projects may well need the same thing said."""
+    own, its = (set(map(str.casefold, one.fields.get("project_id", ()))) for one in (note, other))
+    return bool(own and its and not own & its)

@@ -1,0 +1,74 @@
+"""Notes by meaning. Imported only when the home has a model."""
+
+from collections.abc import Iterator, Sequence
+from hashlib import sha256
+from typing import NamedTuple
+
+from scoped_memory.semantic.arrays import pack_vector, unpack_vectors
+from scoped_memory.semantic.models import Embedder
+from scoped_memory.vault.index import Index
+from scoped_memory.vault.note import Note
+from scoped_memory.vault.selection import EMBEDDABLE, Selection
+from scoped_memory.vault.text import read_note, safe_lines
+
+CHUNK_CHARACTERS = 1400
+CHUNK_OVERLAP = 160
+
+
+class Nearness(NamedTuple):
+    distance: float
+    """One less the cosine of the note's nearest chunk."""
+    line: int
+
+
+def catch_up(index: Index, embedder: Embedder, limit: int | None) -> int:
+    """Embeds up to `limit` notes, and tells how many still wait. No lock is held while the model works."""
+    identity = embedder.model.identity
+    waiting = [
+        index.note(number) for number in index.without_vectors(EMBEDDABLE.condition(), identity)[:limit]
+    ]
+    for note in waiting:
+        data = read_note(index.root, note.path).data
+        if sha256(data).hexdigest() != note.digest:
+            continue
+        lines, texts = zip(*chunks(note, safe_lines(data)[0]), strict=True)
+        vectors = [pack_vector(embedding.vector) for embedding in embedder.embed(texts)]
+        with index.writing():
+            index.sql.execute("DELETE FROM vectors WHERE digest = ?", (note.digest,))
+            index.sql.executemany(
+                "INSERT INTO vectors VALUES (?, ?, ?, ?)",
+                [(note.digest, identity, *chunk) for chunk in zip(lines, vectors, strict=True)],
+            )
+    return len(index.without_vectors(EMBEDDABLE.condition(), identity)) if waiting else 0
+
+
+def chunks(note: Note, lines: Sequence[str]) -> Iterator[tuple[int, str]]:
+    """The first line and the text of each, under the note's title. Sections about the past are left out."""
+    kept = note.current_lines(lines) or [(1, "")]
+    text = "\n".join(line for _, line in kept)
+    begin = len(text) - len(text.lstrip())
+    for start in range(
+        begin, max(len(text.rstrip()) - CHUNK_OVERLAP, begin + 1), CHUNK_CHARACTERS - CHUNK_OVERLAP
+    ):
+        chunk = text[start : start + CHUNK_CHARACTERS].strip()
+        heading = "" if note.title in chunk.partition("\n")[0] else f"{note.title}\n"
+        yield kept[text.count("\n", 0, start)][0], heading + chunk
+
+
+def nearness(
+    index: Index, embedder: Embedder, selection: Selection, text: str, *, query: bool
+) -> dict[int, Nearness]:
+    """For each selected note that has vectors."""
+    vector = embedder.embed([text[:CHUNK_CHARACTERS]], query=query)[0].vector
+    condition, values = selection.condition()
+    rows = index.sql.execute(
+        f"SELECT note, line, vector FROM notes AS m JOIN vectors USING (digest)"
+        f" WHERE model = ? AND {condition}",
+        [embedder.model.identity, *values],
+    ).fetchall()
+    distances = (1 - unpack_vectors([row[2] for row in rows], len(vector)) @ vector).tolist()
+    found: dict[int, Nearness] = {}
+    for (number, line, _), distance in zip(rows, distances, strict=True):
+        if number not in found or distance < found[number].distance:
+            found[number] = Nearness(distance, line)
+    return found

@@ -13,7 +13,7 @@ from extractors.terms import STOP_WORDS, query_terms, stem
 SATURATION = 0.9
 LENGTH_EFFECT = 0.25
 # A term with more postings than there is room for only adds to the scores of what rarer terms found.
-POSTINGS_READ_WHOLE = 3000
+_POSTINGS_READ_WHOLE = 3000
 _FEWEST_KEPT = 1000
 _MAX_TERMS = 200
 
@@ -53,9 +53,7 @@ def _empty_terms() -> frozenset[str]:
     return frozenset(map(stem, [*_EMPTY_WORDS.split(), *STOP_WORDS]))
 
 
-def matches(
-    sql: sqlite3.Connection, visible: Searchable, query: str, room: int = POSTINGS_READ_WHOLE
-) -> dict[int, Match]:
+def matches(sql: sqlite3.Connection, visible: Searchable, query: str, more_room: int = 0) -> dict[int, Match]:
     """By memory: those that have a telling term of the query, or all its terms if none is telling."""
     size, length = sql.execute(
         f"SELECT total(memories), total(length) FROM spaces WHERE {visible.in_spaces}"
@@ -68,7 +66,7 @@ def matches(
     present = [term for term in terms if term.memories]
     # Telling terms find the candidates, so they go first.
     present = sorted(present[:_MAX_TERMS], key=lambda term: not term.telling)
-    found = _accumulate(sql, visible, present, length / size, room)
+    found = _accumulate(sql, visible, present, length / size, _POSTINGS_READ_WHOLE + more_room)
     whole = sum(term.rarity for term in terms if term.telling)
     needed = 1 if telling else len(terms)
     return {

@@ -64,7 +64,7 @@ class Ranker:
 
     def _by_words(self, selection: Selection, text: str, is_query: bool) -> dict[int, float]:
         # A query's rarest words are read whole however common they are. A whole text has rare ones enough.
-        room = lexical.POSTINGS_READ_WHOLE + (self.index.count() if is_query else 0)
+        room = self.index.count() if is_query else 0
         return relevant_scores(lexical.matches(self.index.sql, selection, text, room))
 
     def _load_model(self, limit: int | None) -> None:

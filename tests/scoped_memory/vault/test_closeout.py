@@ -245,11 +245,15 @@ def test_the_server_knows_the_actor_by_the_client_s_name(vault, home):
     from mcp_server.server import build_server
     from mcp_server.tools import select_tools
 
-    vault.write({f"{actor}.md": f"---\nagent_scope: {actor}\n---\nheron" for actor in ("codex", "claude")})
+    vault.write(
+        {f"agent/{actor}.md": f"---\nagent_scope: {actor}\n---\nheron" for actor in ("codex", "claude")}
+    )
 
     async def recall():
         server = build_server(Workspace(home, roots=[], time_limit=60), select_tools(), "")
         async with Client(server, client_info=Implementation(name="claude-code", version="1")) as client:
             return await client.call_tool("memory_recall_compact", {"query": "heron"})
 
-    assert [row[3] for row in json.loads(anyio.run(recall).content[0].text)["packet"]["r"]] == ["claude.md"]
+    assert [row[3] for row in json.loads(anyio.run(recall).content[0].text)["packet"]["r"]] == [
+        "agent/claude.md"
+    ]

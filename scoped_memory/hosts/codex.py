@@ -9,7 +9,16 @@ from scoped_memory.hosts.hook_entries import edit_hooks
 from scoped_memory.hosts.setup import SERVER_NAME, Host, Plan, Setup, server_command, settings_folder
 
 # Codex gives a server only a few standard variables, and those named here.
-FORWARDED_VARIABLES = ["SCOPED_MEMORY_HOME", "SCOPED_MEMORY_OWNER", "XDG_DATA_HOME"]
+FORWARDED_VARIABLES = [
+    "SCOPED_MEMORY_HOME",
+    "SCOPED_MEMORY_OWNER",
+    "SCOPED_MEMORY_ACTOR",
+    "SCOPED_MEMORY_SESSION_ID",
+    "SCOPED_MEMORY_WORKERS",
+    "SCOPED_MEMORY_MODEL_THREADS",
+    "SCOPED_MEMORY_REQUIRE_SEMANTIC",
+    "XDG_DATA_HOME",
+]
 _STARTUP_SECONDS = 30
 
 

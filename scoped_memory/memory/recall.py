@@ -43,7 +43,7 @@ def recall(db: Database, request: Request, budget: int) -> Json:
         items = fit(
             notes.among(load(db, project, ranked.memories)), lambda some: count(context_of(some)), budget
         )
-    context, available = context_of(items), ranked.available + len(notes.items)
+    context, available = context_of(items), ranked.available + notes.available
     return {
         **dict(notes.remarks),
         "context": context,
@@ -134,7 +134,7 @@ def _compact(db: Database, project: Project | None, ranked: Ranked, notes: Notes
         lambda some: count(minified_json(packet_of(some, more=False))),
         budget,
     )
-    available = ranked.available + len(notes.items) - repeats
+    available = ranked.available + notes.available - repeats
     packet = packet_of(items, more=_is_partial(items, available))
     return {
         **dict(notes.remarks),

@@ -13,6 +13,8 @@ class Notes(NamedTuple):
     items: Sequence[Item] = ()
     remarks: tuple[tuple[str, str], ...] = ()
     """Keys for the result, beside the items."""
+    available: int = 0
+    """How many are relevant, with those beyond the items."""
 
     def among(self, memories: Iterable[Item]) -> Iterator[Item]:
         """By turns, a memory first: scores from two collections cannot be compared."""

@@ -16,6 +16,7 @@ from scoped_memory.vault.location import full_path, is_note_path
 
 ACTIVE, COMPLETED, EXPIRED = "active", "completed", "expired"
 SHIELD_HOURS = 24
+_KEPT_FOR = timedelta(days=7)
 _DEFAULT_ACTOR = "user"
 
 
@@ -109,6 +110,11 @@ def set_state(ledger: Ledger, one: Claim, state: str, digest: str | None = None)
         "UPDATE claims SET state = ?, digest = ? WHERE (path, actor, session, claimed_at) = (?, ?, ?, ?)",
         (state, digest, one.path, *one.owner, one.claimed_at),
     )
+
+
+def forget_old(ledger: Ledger) -> None:
+    """A note that was closed out and never committed then counts as unclaimed again."""
+    ledger.sql.execute("DELETE FROM claims WHERE state != ? AND claimed_at < ?", (ACTIVE, time_ago(_KEPT_FOR)))
 
 
 def _note_path(root: str, given: str, *, must_exist: bool) -> str:

@@ -12,7 +12,7 @@ from eir.git import GitError
 from eir.lock import writer_lock
 from scoped_memory.memory.events import Json
 from scoped_memory.vault import audit, skills
-from scoped_memory.vault.claims import COMPLETED, Owner, set_state
+from scoped_memory.vault.claims import COMPLETED, Owner, forget_old, set_state
 from scoped_memory.vault.division import Division, digest_of, divide
 from scoped_memory.vault.fields import Problem
 from scoped_memory.vault.index import Index, IndexFile
@@ -111,12 +111,12 @@ class _Closeout:
 
     def _left_alone(self, division: Division) -> Json:
         claimed = [one.path for one in division.claims]
-        rivals = [one for path, one in division.shielded.items() if path in division.uncommitted]
+        changed = {path for path, state in division.uncommitted.items() if state != DELETED}
         return {
-            "conflicts": [one.shown() for one in rivals if one.path in claimed],
-            "claimed_by_others": [one.path for one in rivals if one.path not in claimed],
+            "conflicts": [division.shielded[path].shown() for path in claimed if path in changed and path in division.shielded],
+            "claimed_by_others": sorted(changed - {*claimed, *division.own, *division.unclaimed}),
             "unclaimed": division.unclaimed,
-            "deleted": sorted(path for path, state in division.uncommitted.items() if state == DELETED),
+            "deleted": sorted(set(division.uncommitted) - changed),
             "ignored": self.repository.ignored(claimed) if claimed else [],
         }
 
@@ -144,6 +144,7 @@ class _Closeout:
             ledger.sql.executemany("INSERT OR REPLACE INTO processed VALUES (?, ?)", digests.items())
             for one in division.claims if result["ok"] else ():
                 set_state(ledger, one, COMPLETED, digests.get(one.path) or digest_of(self.root, one.path))
+            forget_old(ledger)
             if not result["unprocessed"] and (baseline := commit if follows_head else head):
                 ledger.set_mark(BASELINE, baseline)
             ledger.set_mark(LAST_CLOSEOUT, f"{now()} {'passed' if result['ok'] else 'blocked'}")

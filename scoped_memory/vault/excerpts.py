@@ -14,13 +14,7 @@ _CHARACTERS = 400
 
 def excerpt(root: str, note: Note, query: str, near_line: int | None) -> tuple[int, str]:
     """Its first line and its text. `near_line` counts where the body has no word of the query."""
-    lines = safe_lines(read_note(root, note.path).data)[0]
-    pieces = [
-        (number, piece)
-        for number, line in enumerate(lines[note.body_start :], note.body_start + 1)
-        if line.strip("#=- \t") not in ("", note.title)
-        for piece in _cut(" ".join(line.split()))
-    ]
+    pieces = _pieces(root, note)
     if not pieces:
         return 1, ""
     wanted = set(query_terms(query))
@@ -35,6 +29,24 @@ def excerpt(root: str, note: Note, query: str, near_line: int | None) -> tuple[i
         ("\n" if pieces[at][0] != pieces[at - 1][0] else " ") + pieces[at][1] for at in range(first, last)
     )
     return pieces[first][0], text.lstrip()
+
+
+def nearest_passage(root: str, note: Note, text: str) -> str:
+    """The title, and the stretch with most words of a text. A long note has most of any text's somewhere."""
+    pieces = [piece for _, piece in _pieces(root, note)]
+    wanted, room = set(query_terms(text)), max(2 * len(text), _CHARACTERS)
+    shared = [wanted.intersection(text_terms(piece)) for piece in pieces]
+    held: Counter[str] = Counter()
+    most, best, first = 0, slice(0, 1), 0
+    for last, piece in enumerate(pieces):
+        held.update(shared[last])
+        room -= len(piece)
+        while first < last and (room < 0 or not shared[first]):
+            held -= Counter(shared[first])
+            room, first = room + len(pieces[first]), first + 1
+        if len(held) > most:
+            most, best = len(held), slice(first, last + 1)
+    return "\n".join([note.title, *pieces[best]])
 
 
 def note_item(note: Note, text: str, *, project_id: str | None, inherited: bool = False) -> Item:
@@ -56,6 +68,17 @@ def note_item(note: Note, text: str, *, project_id: str | None, inherited: bool 
         checksum="",
     )
     return Item(event, inherited)
+
+
+def _pieces(root: str, note: Note) -> list[tuple[int, str]]:
+    """The body's lines with their numbers, long ones in several pieces, without the title and blank ones."""
+    lines = safe_lines(read_note(root, note.path).data)[0]
+    return [
+        (number, piece)
+        for number, line in enumerate(lines[note.body_start :], note.body_start + 1)
+        if line.strip("#=- \t") not in ("", note.title)
+        for piece in _cut(" ".join(line.split()))
+    ]
 
 
 def _cut(line: str) -> list[str]:

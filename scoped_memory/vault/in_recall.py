@@ -24,19 +24,17 @@ def recall_notes(
     owners = {label: project for project in projects for label in project_labels(home, project)}
     selection = select(home, find_actor(actor)).having("project_id", list(owners), or_none=True)
 
-    def best(index: Index) -> list[Item]:
-        items = []
-        for hit in Ranker(index).rank(selection, query)[:_MOST_NOTES]:
+    def best(index: Index) -> Notes:
+        items, hits = [], Ranker(index).rank(selection, query)
+        for hit in hits[:_MOST_NOTES]:
             note = index.note(hit.note)
             named = [owners.get(label.casefold()) for label in note.fields.get("project_id", ())]
             owner = project_id if project_id in named else next(filter(None, named), None)
             text = excerpt(index.root, note, query, hit.line)[1]
             items.append(note_item(note, text, project_id=owner, inherited=owner not in (None, project_id)))
-        return items
+        return Notes(items, (("vault", index.root),) if items else (), len(hits))
 
     try:
-        root = find_vault(home, None)
-        items = IndexFile(home, root).read(best)
+        return IndexFile(home, find_vault(home, None)).read(best)
     except (ScopedMemoryError, OSError) as error:
         return Notes([], (("vault_warning", str(error)),))
-    return Notes(items, (("vault", root),) if items else ())

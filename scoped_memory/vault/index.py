@@ -32,7 +32,8 @@ T = TypeVar("T")
 
 _NOTES_PER_TRANSACTION = 1000
 _BUSY_SECONDS = 60
-_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+# Any other error of SQLite's means that the file is damaged.
+_OUTSIDE_CAUSES = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN)
 # `postings`, `memories` and `spaces` are laid out as in the memory store, so that one ranking serves both.
 _SCHEMA = f"""
 CREATE TABLE notes (
@@ -115,7 +116,7 @@ class IndexFile:
             try:
                 return self._read(use)
             except sqlite3.DatabaseError as error:
-                if getattr(error, "sqlite_errorcode", 0) & 0xFF not in _DAMAGE:
+                if getattr(error, "sqlite_errorcode", 0) & 0xFF in _OUTSIDE_CAUSES:
                     raise
             self.delete()
             return self._read(use)
@@ -169,8 +170,11 @@ class IndexFile:
 
 
 def _note(facts: str) -> Note:
-    note = Note(*json.loads(facts))
-    return note._replace(problems=[Problem(*problem) for problem in note.problems])
+    try:
+        note = Note(*json.loads(facts))
+        return note._replace(problems=[Problem(*problem) for problem in note.problems])
+    except (ValueError, TypeError) as error:
+        raise sqlite3.DatabaseError("a note's entry is damaged") from error
 
 
 def _stamps_on_disk(root: str) -> Iterator[tuple[str, int]]:

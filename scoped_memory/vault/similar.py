@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from extractors.terms import query_terms
 from scoped_memory.memory.events import Json
 from scoped_memory.semantic.verdict import NEAREST, Comparison, Judgement, Stored, ask_user, judge
+from scoped_memory.vault.excerpts import nearest_passage
 from scoped_memory.vault.fields import Problem
 from scoped_memory.vault.index import Index
 from scoped_memory.vault.note import Note, link_name
@@ -12,10 +13,12 @@ from scoped_memory.vault.ranking import Ranker
 from scoped_memory.vault.selection import Filters, select
 from scoped_memory.vault.text import read_note, safe_lines
 
-# A new note overlaps with another from any one of these on.
-_JACCARD, _COVERAGE, _DISTANCE = 0.42, 0.35, 0.32
-# A few words in common prove nothing, however short the note.
-_FEWEST_SHARED_TERMS = 8
+# A new note overlaps with another from any one of these on. The coverage is far above that of prewrite,
+# which only advises: notes on different subjects in one field often share half their words.
+_JACCARD, _COVERAGE, _DISTANCE = 0.42, 0.6, 0.32
+# A few words in common prove nothing, unless they are nearly all that both notes have.
+_FEWEST_TERMS = 8
+_NEARLY_THE_SAME = 0.8
 
 
 def prewrite(index: Index, text: str, actor: str | None, filters: Filters) -> Json:
@@ -41,8 +44,10 @@ def overlaps(ranker: Ranker, new: Note) -> Iterator[Problem]:
             continue
         by_words = one.jaccard >= _JACCARD or one.coverage >= _COVERAGE
         by_meaning = one.distance is not None and one.distance <= _DISTANCE
-        if one.jaccard == 1 or (
-            (by_words or by_meaning) and round(one.coverage * terms) >= _FEWEST_SHARED_TERMS
+        if (
+            one.jaccard >= _NEARLY_THE_SAME
+            or (by_words and round(one.coverage * terms) >= _FEWEST_TERMS)
+            or (by_meaning and terms >= _FEWEST_TERMS)
         ):
             detail = (
                 f"It overlaps with {other.path}, which has {one.coverage:.0%} of its words."
@@ -59,7 +64,7 @@ def _compare(
     selection = select(index.home, actor, {"status": ["active", "candidate"], **filters})
     hits = ranker.rank(selection, text, is_query=False)[:NEAREST]
     notes = [index.note(hit.note) for hit in hits]
-    stored = [Stored(_body(index.root, note), hit.distance) for note, hit in zip(notes, hits, strict=True)]
+    stored = [Stored(nearest_passage(index.root, note, text), hit.distance) for note, hit in zip(notes, hits, strict=True)]
     return notes, judge(text, stored)
 
 

@@ -114,7 +114,9 @@ def set_state(ledger: Ledger, one: Claim, state: str, digest: str | None = None)
 
 def forget_old(ledger: Ledger) -> None:
     """A note that was closed out and never committed then counts as unclaimed again."""
-    ledger.sql.execute("DELETE FROM claims WHERE state != ? AND claimed_at < ?", (ACTIVE, time_ago(_KEPT_FOR)))
+    ledger.sql.execute(
+        "DELETE FROM claims WHERE state != ? AND claimed_at < ?", (ACTIVE, time_ago(_KEPT_FOR))
+    )
 
 
 def _note_path(root: str, given: str, *, must_exist: bool) -> str:

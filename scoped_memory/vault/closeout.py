@@ -113,7 +113,11 @@ class _Closeout:
         claimed = [one.path for one in division.claims]
         changed = {path for path, state in division.uncommitted.items() if state != DELETED}
         return {
-            "conflicts": [division.shielded[path].shown() for path in claimed if path in changed and path in division.shielded],
+            "conflicts": [
+                division.shielded[path].shown()
+                for path in claimed
+                if path in changed and path in division.shielded
+            ],
             "claimed_by_others": sorted(changed - {*claimed, *division.own, *division.unclaimed}),
             "unclaimed": division.unclaimed,
             "deleted": sorted(set(division.uncommitted) - changed),

@@ -165,7 +165,9 @@ class Repository:
 
     def _entry(self, path: str, data: bytes) -> str:
         blob = self.run("hash-object", "-w", "--stdin", f"--path={path}", stdin=data)
-        is_executable = os.stat(Path(self.root, path)).st_mode & 0o100 and self.ask("config", "core.fileMode") == "true"
+        is_executable = (
+            os.stat(Path(self.root, path)).st_mode & 0o100 and self.ask("config", "core.fileMode") == "true"
+        )
         return f"{100755 if is_executable else 100644} {blob}\t{path}"
 
     def _hook(self, name: str, *arguments: str, index: str = "") -> None:

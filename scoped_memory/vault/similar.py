@@ -1,6 +1,6 @@
 """Whether the vault already says something: before it is written, and when a new note is closed out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from extractors.terms import query_terms
 from scoped_memory.memory.events import Json
@@ -13,9 +13,10 @@ from scoped_memory.vault.ranking import Ranker
 from scoped_memory.vault.selection import Filters, select
 from scoped_memory.vault.text import read_note, safe_lines
 
-# A new note overlaps with another from any one of these on. The coverage is far above that of prewrite,
-# which only advises: notes on different subjects in one field often share half their words.
-_JACCARD, _COVERAGE, _DISTANCE = 0.42, 0.6, 0.32
+# A new note overlaps with another from any one of these on. They are stricter than those of prewrite,
+# which only advises: notes on different subjects in one field are often that close.
+_JACCARD, _COVERAGE, _DISTANCE = 0.42, 0.6, 0.15
+_ADVICE_DISTANCE = 0.32
 # A few words in common prove nothing, unless they are nearly all that both notes have.
 _FEWEST_TERMS = 8
 _NEARLY_THE_SAME = 0.8
@@ -33,28 +34,25 @@ def prewrite(index: Index, text: str, actor: str | None, filters: Filters) -> Js
     return {"verdict": judgement.verdict, "reason": judgement.reason, "nearest": nearest, **ranker.remarks()}
 
 
-def overlaps(ranker: Ranker, new: Note) -> Iterator[Problem]:
-    """With the nearest note of the same audience that neither links to it nor is linked from it."""
+def overlaps(ranker: Ranker, new: Note) -> list[Problem]:
+    """At most one, with a note of the same audience that neither links to it nor is linked from it."""
     text = _body(ranker.index.root, new)
     terms = len(set(query_terms(text)))
     notes, judgement = _compare(ranker, text, new.field("agent_scope"), {})
+    at, advice = (new.path, new.body_start + 1), []
     for one in judgement.nearest:
         other = notes[one.position]
         if other.path == new.path or _refers(new, other) or _refers(other, new) or _apart(new, other):
             continue
+        distance = 1.0 if one.distance is None or terms < _FEWEST_TERMS else one.distance
         by_words = one.jaccard >= _JACCARD or one.coverage >= _COVERAGE
-        by_meaning = one.distance is not None and one.distance <= _DISTANCE
-        if (
-            one.jaccard >= _NEARLY_THE_SAME
-            or (by_words and round(one.coverage * terms) >= _FEWEST_TERMS)
-            or (by_meaning and terms >= _FEWEST_TERMS)
-        ):
-            detail = (
-                f"It overlaps with {other.path}, which has {one.coverage:.0%} of its words."
-                " Merge the two, or link one to the other."
-            )
-            yield Problem(new.path, new.body_start + 1, "warning", "MERGE_REQUIRED", detail)
-            return
+        is_telling = one.jaccard >= _NEARLY_THE_SAME or round(one.coverage * terms) >= _FEWEST_TERMS
+        if (by_words and is_telling) or distance <= _DISTANCE:
+            detail = f"It says much the same as {other.path}. Merge the two, or link one to the other."
+            return [Problem(*at, "warning", "MERGE_REQUIRED", detail)]
+        if distance <= _ADVICE_DISTANCE:
+            advice.append(Problem(*at, "advice", "similar", f"{other.path} is close to it in meaning."))
+    return advice[:1]
 
 
 def _compare(
@@ -64,7 +62,10 @@ def _compare(
     selection = select(index.home, actor, {"status": ["active", "candidate"], **filters})
     hits = ranker.rank(selection, text, is_query=False)[:NEAREST]
     notes = [index.note(hit.note) for hit in hits]
-    stored = [Stored(nearest_passage(index.root, note, text), hit.distance) for note, hit in zip(notes, hits, strict=True)]
+    stored = [
+        Stored(nearest_passage(index.root, note, text), hit.distance)
+        for note, hit in zip(notes, hits, strict=True)
+    ]
     return notes, judge(text, stored)
 
 

@@ -140,6 +140,20 @@ def test_a_new_note_that_repeats_another_must_be_merged_linked_or_allowed(vault)
     assert vault.closeout("codex", "--commit")["commit"]
 
 
+def test_a_note_that_is_only_close_in_meaning_gets_advice(vault, model):
+    vault.write({"workflows/release.md": RELEASE})
+    text = "To ship a version: create a tag, package it, push the package to staging, smoke test it, promote it and tell everyone."
+    vault.claim("codex", {"ship.md": f"---\nstatus: active\n---\n{text}"})
+    result = vault.closeout("codex", "--dry-run")
+    assert result["ok"] and [one["code"] for one in result["problems"]] == ["similar"]
+
+
+def test_an_executable_note_is_clean_after_its_commit(vault):
+    vault.claim("codex", {"a.md": "heron"})
+    (vault.root / "a.md").chmod(0o755)
+    assert vault.closeout("codex", "--commit")["commit"] and git(vault.root, "status", "-s") == ""
+
+
 def test_a_closeout_without_a_commit_leaves_the_notes_to_its_session(vault):
     vault.claim("codex", {"a.md": "heron", "b.md": "stork"})
     assert vault.closeout("codex")["commit"] is None and vault("claims")["claims"] == []

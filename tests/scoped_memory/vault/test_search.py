@@ -155,6 +155,7 @@ def test_recall_keeps_its_budget_and_outlives_the_vault(vault, cli, tmp_path):
     assert (
         real_tokens(result["context"]) <= 400 and result["truncated"] and result["vault"] == str(vault.root)
     )
+    assert result["available_items"] == 10
     assert len(cli("recall", tmp_path).json["items"]) == 1
     shutil.move(vault.root, tmp_path / "moved")
     result = cli("recall", tmp_path, "--query", "heron").json
@@ -178,6 +179,12 @@ def test_prewrite(vault, text, verdict):
     assert [one["path"] for one in result["nearest"]] == ["decisions/ttl.md"] * (
         verdict not in ("ADD", "ASK_USER")
     )
+
+
+def test_words_scattered_over_a_long_note_do_not_make_a_text_known(vault):
+    words = ["printer", "jams", "thick", "paper", "tray", "humid", "weather"]
+    vault.write({"long.md": "\n".join(f"{word}\n" + "Something else entirely.\n" * 30 for word in words)})
+    assert vault("prewrite", " ".join(words))["verdict"] == "ADD"
 
 
 def test_meaning_finds_what_words_miss(vault, model, tmp_path, cli):

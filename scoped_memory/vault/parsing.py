@@ -123,7 +123,11 @@ def _fields(path: str, entries: dict[str, Entry], problems: list[Problem]) -> di
 
 
 def _checked(key: str, values: list[str]) -> list[str]:
+    # YAML does not know the quotes that word processors make.
+    values = [value.strip("“”‘’") for value in values]
     whole = " ".join(values)
+    if key == "agent_scope" and whole.lower() in ("all", "any", "both", "everyone"):
+        return [SHARED]
     if key in CHOICES:
         choice = re.sub(r"[\s-]+", "_", whole.lower())
         if choice not in CHOICES[key]:

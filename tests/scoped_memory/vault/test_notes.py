@@ -80,6 +80,7 @@ def test_a_doubtful_date_is_not_guessed(text, reason):
         ("agent_scope: codex\nkeywords: [a, b\n---", [(3, "front_matter")]),
         ("status: active\nagent_scope：codex\n---", [(3, "front_matter")]),
         ("agent_scope:codex\n---", [(2, "front_matter")]),
+        ("agent_scope: “codex”\nstatus:\xa0active\n---", [(3, "front_matter")]),
         ("status: active\n  agent_scope: codex\n---", [(2, "front_matter")]),
         ("agent_scope: codex\n\ntext", [(1, "front_matter")]),
         ("agent_scope: claude\nagent_scope: codex\n---", [(3, "front_matter")]),
@@ -98,7 +99,9 @@ def test_a_broken_entry_is_reported_and_costs_no_other(front, expected):
 
 
 def test_values_stay_as_written_and_the_folder_gives_defaults():
-    note = parsed("\n---\nproject_id: 007\napp_id: no\ntags: '#a，b'\n---\nText", "projects/商城.md")
+    note = parsed(
+        "\n---\nproject_id: 007\napp_id: no\ntags: '#a，b'\nagent_scope: All\n---\nText", "projects/商城.md"
+    )
     assert note.title == "商城"
     assert note.fields == {
         "memory_type": ["project"],

@@ -1,6 +1,6 @@
 // Asks the server, and shows the progress of indexing while an answer is slow.
 
-import { fill, h, number } from "./dom.js";
+import { fill, h, number, withCode } from "./dom.js";
 
 const POLL_MS = 350;
 const token = new URLSearchParams(location.search).get("token") ?? "";
@@ -49,8 +49,7 @@ function showProgress(progress) {
 }
 
 export function failure(error) {
-  const parts = error.message.split("`").map((part, at) => (at % 2 ? h("code", part) : part));
-  return h("p.notice.error", { role: "alert" }, parts);
+  return h("p.notice.error", { role: "alert" }, withCode(error.message));
 }
 
 /**

@@ -35,10 +35,23 @@ export const count = (value, one, many = `${one}s`) => `${number(value)} ${value
 export const sum = (values) => values.reduce((total, value) => total + value, 0);
 export const badge = (text, tone = "plain", title = null) => h(`span.badge.${tone}`, { title }, text);
 
+/** Lets a long name wrap between its words. */
+export const breakable = (name) =>
+  name.split(/(?<=[^_][_/])(?!_)|(?=\.\w+$)/).map((part) => [part, h("wbr")]);
+
 export function time(iso) {
-  const shown = new Date(iso).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-  return h("time", { datetime: iso }, shown);
+  const style = { dateStyle: "medium", timeStyle: "short" };
+  // A bare date belongs to no time zone.
+  return h(
+    "time",
+    { datetime: iso },
+    iso.includes("T") ? new Date(iso).toLocaleString(undefined, style) : iso,
+  );
 }
+
+/** Messages put commands between backticks. */
+export const withCode = (text) => text.split("`").map((part, at) => (at % 2 ? h("code", part) : part));
+export const notice = (text) => text && h("p.notice", withCode(text));
 
 /** What there is none of, and the commands that would change that. */
 export function empty(title, advice, ...commands) {

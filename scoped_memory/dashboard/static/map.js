@@ -7,7 +7,7 @@ import { mapStage } from "./map_stage.js";
 import { childrenOf, folderOf, isInside, loadProject, nodeOf } from "./project.js";
 import { address, replace } from "./route.js";
 
-const HINT = "Point at a tile for its imports. Click or scroll to zoom.";
+const HINT = "Arrows show the main imports. Point for more, click to zoom.";
 
 export function mapView() {
   let project, state;

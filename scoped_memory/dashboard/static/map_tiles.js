@@ -1,7 +1,7 @@
 // Draws one level of the map: its tiles, and over them the imports summed between the tiles in view.
 
 import { arrow } from "./arrow.js";
-import { badge, count, fill, h, number, sum, svg } from "./dom.js";
+import { badge, breakable, count, fill, h, number, sum, svg } from "./dom.js";
 import { tally } from "./project.js";
 
 const AREA_PER_ARROW_AT_REST = 55_000;
@@ -9,7 +9,8 @@ const FEWEST_ARROWS_AT_REST = 5;
 // Otherwise all of them would point at the utilities.
 const ARROWS_AT_REST_PER_TARGET = 3;
 const ARROWS_EACH_WAY = 8;
-const ROOMY_HEIGHT = 46;
+const TWO_LINES = 46;
+const LARGE = { width: 200, height: 130 };
 
 /** Returns the layer, with `light(files)`, `lightCycle(cycle)` and `rest()` to choose which imports show. */
 export function drawTiles(tiles, bounds, hrefOf) {
@@ -27,9 +28,14 @@ export function drawTiles(tiles, bounds, hrefOf) {
     const most = Math.max(4, ...links.map((link) => link.imports));
     const drawn = links.map(({ from, to, imports, tone }) => {
       const width = 1 + 2.5 * (imports / most);
-      return arrow(anchor(from.box), anchor(to.box), { width, tone, gaps: [6, 14], bounds }).element;
+      return arrow(anchor(from.box), anchor(to.box), { width, tone, gaps: [3, 8], bounds }).element;
     });
-    fill(arrows, drawn.reverse());
+    const ends = [...new Set(links.flatMap(({ from, to }) => [from, to]))].map((tile) => anchor(tile.box));
+    fill(
+      arrows,
+      drawn.reverse(),
+      ends.map(({ x, y }) => svg("circle", { cx: x, cy: y, r: 3.5 })),
+    );
     for (const tile of places) tile.element.dataset.light = tones ? (tones.get(tile) ?? "dim") : "";
   }
 
@@ -43,7 +49,7 @@ export function drawTiles(tiles, bounds, hrefOf) {
         imports,
       }));
     })
-    .filter(({ from, to }) => from !== to)
+    .filter(({ from, to }) => from !== to && !from.node.skip && !to.node.skip)
     .sort(byStrength);
   const strongest = [...Map.groupBy(between, (link) => link.to).values()]
     .flatMap((links) => links.slice(0, ARROWS_AT_REST_PER_TARGET))
@@ -96,7 +102,7 @@ function tileElement({ node, box, depth, isOpen }, href) {
   const label = facts.filter(Boolean).join(", ");
   const shape = isOpen ? "open" : node.file ? "file" : node.skip ? "rest" : "folder";
   return h(
-    `a.tile.${shape}.${mainKind(node)}.${box.height < ROOMY_HEIGHT ? "low" : "roomy"}`,
+    `a.tile.${shape}.${mainKind(node)}.${sizeOf(box)}`,
     {
       href,
       tabindex: -1,
@@ -116,8 +122,10 @@ function tileElement({ node, box, depth, isOpen }, href) {
   );
 }
 
-/** Lets a long name wrap between its words. */
-const breakable = (name) => name.split(/(?<=[^_][_/])(?!_)|(?=\.\w+$)/).map((part) => [part, h("wbr")]);
+function sizeOf({ width, height }) {
+  if (height < TWO_LINES) return "low";
+  return width > LARGE.width && height > LARGE.height ? "large" : "medium";
+}
 
 function mainKind(node) {
   const weight = (kind) => sum(node.files.filter((file) => file.kind === kind).map((file) => file.weight));

@@ -1,7 +1,7 @@
 // The memories view: what recall gives an agent here, with each memory's versions.
 
 import { ask, loader } from "./api.js";
-import { badge, count, empty, fill, h, number, time } from "./dom.js";
+import { badge, count, empty, fill, h, notice, number, time } from "./dom.js";
 import { fileLink, symbolLink } from "./packet.js";
 import { address, bindForm } from "./route.js";
 
@@ -54,7 +54,7 @@ export function memoriesView() {
   };
 }
 
-function listing({ items, available_items: available, warning }, state, budget) {
+function listing({ items, available_items: available, warning, vault_warning }, state, budget) {
   const stale = items.filter((item) => item.stale);
   const shown = state.stale ? stale : items;
   if (!items.length && !state.q && !state.scope) {
@@ -67,7 +67,8 @@ function listing({ items, available_items: available, warning }, state, budget) 
   const isCut = items.length < available;
   const more = h("a", { href: address("memories", { ...state, all: true }) }, "Show more");
   return [
-    warning && h("p.notice", warning),
+    notice(warning),
+    notice(vault_warning),
     h(
       "p.quiet.summary",
       isCut && `The first ${number(items.length)} of `,
@@ -97,22 +98,19 @@ function card(item) {
     ),
     contentOf(item),
     item.stale &&
-      h(
-        "p.notice",
-        "Its code has changed or gone. If it still holds, run ",
-        h("code", "scoped-memory confirm"),
-        ".",
-      ),
+      notice("Its code has changed or gone. If it still holds, run `scoped-memory confirm` on it."),
     item.anchors && h("p.links", item.anchors.map(anchorLink)),
     h(
       "p.links.quiet",
-      time(item.created_at),
+      item.created_at && time(item.created_at),
+      item.scope === "vault" && h("span", item.event_id),
       h("span", `importance ${item.importance}`),
       item.expires_at && h("span", "expires ", time(item.expires_at)),
       item.origin && h("span", `from the worktree ${item.origin.worktree} at ${item.origin.at}`),
       item.tags.map((tag) => h("span", `#${tag}`)),
     ),
-    h("details", { ontoggle: onToggle }, h("summary", "History"), versions),
+    // A note of the vault has its history in Git.
+    item.scope !== "vault" && h("details", { ontoggle: onToggle }, h("summary", "History"), versions),
   );
 }
 

@@ -1,6 +1,6 @@
 // The parts of an SMC/1 packet that several views show.
 
-import { badge, h, number } from "./dom.js";
+import { badge, breakable, h, number } from "./dom.js";
 import { address } from "./route.js";
 
 const FLAGS = {
@@ -32,7 +32,7 @@ export const lineRange = (first, last) => (last > first ? `${first}–${last}` :
 
 export function pathText(path) {
   const start = path.lastIndexOf("/") + 1;
-  return [start && h("span.quiet", path.slice(0, start)), path.slice(start)];
+  return [start && h("span.quiet", breakable(path.slice(0, start))), path.slice(start)];
 }
 
 export function symbolLink(path, name, text = name) {

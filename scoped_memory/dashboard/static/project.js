@@ -26,13 +26,17 @@ function projectOf(data) {
   const files = data.paths.map((path, at) => ({
     path,
     kind: data.kinds[at],
-    weight: Math.sqrt(data.sizes[at] + 4) * KIND_WEIGHTS[data.kinds[at]],
     change: changes.get(path),
     importers: [],
   }));
   files.forEach((file, at) => {
     file.imports = data.imports[at].map((target) => files[target]);
     for (const target of file.imports) target.importers.push(file);
+  });
+  // A small file that many import deserves its name on the map too.
+  files.forEach((file, at) => {
+    file.weight =
+      (Math.sqrt(data.sizes[at] + 4) + 4 * Math.sqrt(file.importers.length)) * KIND_WEIGHTS[file.kind];
   });
   const byPath = new Map(files.map((file) => [file.path, file]));
   const cycles = data.cycles.map((group) => ({

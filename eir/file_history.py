@@ -2,9 +2,10 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import chain
 
-from eir.snapshot import list_at
+from eir.snapshot import list_at, numbers
 from eir.view import View
 
 _RECENT_COMMITS = 100
@@ -26,16 +27,20 @@ class FileHistory:
 
     def files_of(self, commit: int) -> list[int]:
         """The files that it touched and that are still there."""
-        touched = list_at(self._history.touched, commit)
-        for at in touched:
-            if at not in self._files:
-                self._files[at] = self._view.position(self._history.paths[at])
-        return [file for at in touched if (file := self._files[at]) is not None]
+        return list(self.times_changed([commit]))
+
+    def times_changed(self, commits: Iterable[int]) -> dict[int, int]:
+        """By file, how many of these commits touched it."""
+        values, paths = numbers(self._history.touched), self._history.paths
+        counts = Counter(chain.from_iterable(values[values[one] : values[one + 1]] for one in commits))
+        for at in counts.keys() - self._files.keys():
+            self._files[at] = self._view.position(paths[at])
+        return {file: count for at, count in counts.items() if (file := self._files[at]) is not None}
 
     def co_changed(self, file: int) -> list[tuple[int, float]]:
         """The files that often change with this one, best first, each with its share of the commits."""
         commits = self.commits_of(file)[:_RECENT_COMMITS]
-        shared = Counter(other for commit in commits for other in self.files_of(commit) if other != file)
+        shared = self.times_changed(commits)
         least = max(_MIN_SHARED_COMMITS, _MIN_SHARE * len(commits))
-        often = sorted((-count, other) for other, count in shared.items() if count >= least)
+        often = sorted((-count, other) for other, count in shared.items() if count >= least and other != file)
         return [(other, -count / len(commits)) for count, other in often]

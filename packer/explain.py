@@ -8,11 +8,12 @@ from packer.ranking.rank import RankedFile
 
 
 def explanation(view: View, ranked: Sequence[RankedFile]) -> list[dict[str, Any]]:
-    """For each ranked file its score and what each signal added to it, largest first."""
+    """For each ranked file its score, its chance and what each signal added, largest first."""
     return [
         {
             "path": view.paths[row.file],
             "score": round(row.score, 3),
+            "chance": round(row.chance, 3),
             "signals": {
                 name: round(share, 3)
                 for name, share in sorted(row.shares.items(), key=lambda item: (-item[1], item[0]))
@@ -20,4 +21,5 @@ def explanation(view: View, ranked: Sequence[RankedFile]) -> list[dict[str, Any]
             },
         }
         for row in ranked
+        if row.shares
     ]

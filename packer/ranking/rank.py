@@ -1,23 +1,24 @@
-import heapq
-import math
-import re
-from collections import Counter, defaultdict
+"""Orders files, and the definitions in them, by how much a query is about them."""
+
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from eir.postings import Postings
-from eir.roles import Role, is_source
-from eir.snapshot import IN_FOLDER, IN_NAME, numbers
 from eir.view import View
-from extractors.terms import definition_id, query_terms, term_id
-from packer.ranking.weights import ASIDE_FACTOR, SIGNAL_WEIGHTS, TEST_FACTOR
+from extractors.facts import Definition
+from packer.ranking.definitions import Signals
+from packer.ranking.evidence import Evidence, gather
+from packer.ranking.scoring import chances, score_of, shares_of
+from packer.ranking.weights import DEFINITION_WEIGHTS, FILE_WEIGHTS, Weight
 from packer.request import Request
 
-_K1, _B = 1.2, 0.75
-_CANDIDATES = 80
-_WEAK_SHARE = 0.2
+NAMED_FILES = 10
+"""A packet names so many matches, however sure the best is."""
 
-Scores = dict[int, float]
+# A file is no match if it is this unlikely and also has much less of the query than the best ones.
+_UNLIKELY = 0.001
+_COVERAGE_SHARE = 0.6
+# Among a file's definitions, one this much less likely than the best is left out.
+_DEFINITION_SHARE = 0.01
 
 
 class RankedFile(NamedTuple):
@@ -25,100 +26,43 @@ class RankedFile(NamedTuple):
     score: float
     shares: Mapping[str, float]
     """What each signal added to the score."""
-    definitions: Sequence[tuple[int, float]]
-    """The matching definitions, best first, by position in the file and with their scores."""
+    chance: float
+    """That this is the file to read or change, if any is."""
+    coverage: float
+    """The share of the query that it has."""
+    definitions: Sequence[tuple[Definition, float]]
+    """The matching definitions, best first, each with its chance within the file."""
 
 
 def rank(view: View, request: Request) -> list[RankedFile]:
     """The files that match well enough to be worth their tokens, best first."""
-    terms = _weighted(request.query)
-    names = sorted({definition_id(name) for name in re.findall(r"\w+", request.query)})
-    postings = view.postings([*terms, *names])
-    rarity = {term: _rarity(view, len(files)) for term, files in postings.items()}
-    signals = {
-        "text": _bm25(view, terms, postings, rarity),
-        "title": _bm25(view, _weighted(request.query.partition("\n")[0]), postings, rarity),
-        "path": _path(view, terms),
-        "defines": _defines(names, postings, rarity),
-    }
-    admitted = [
-        file for file in {*signals["text"], *signals["path"]} if not request.admits or request.admits(file)
-    ]
-    candidates = [row.file for row in _combine(view, admitted, signals)[:_CANDIDATES]]
-    definitions = {file: _definitions(view, file, terms, rarity) for file in candidates}
-    signals["best_definition"] = {file: found[0][1] for file, found in definitions.items() if found}
-    ranked = _combine(view, candidates, signals)
-    return [
-        row._replace(definitions=definitions[row.file])
-        for row in ranked
-        if row.score >= _WEAK_SHARE * ranked[0].score
-    ]
+    return rank_evidence(gather(view, request), FILE_WEIGHTS, DEFINITION_WEIGHTS)
 
 
-def _weighted(text: str) -> Scores:
-    return {term_id(term): 1 + math.log(count) for term, count in sorted(Counter(query_terms(text)).items())}
-
-
-def _rarity(view: View, files: int) -> float:
-    return math.log(1 + (len(view.paths) - files + 0.5) / (files + 0.5))
-
-
-def _bm25(view: View, terms: Scores, postings: Mapping[int, Postings], rarity: Scores) -> Scores:
-    scores: Scores = defaultdict(float)
-    lengths = view.lengths
-    per_term = _K1 * _B * len(lengths) / max(1, sum(lengths))
-    for term, weight in terms.items():
-        for file, count in postings.get(term, {}).items():
-            scores[file] += (
-                weight * rarity[term] * count / (count + _K1 * (1 - _B) + per_term * lengths[file])
+def rank_evidence(
+    evidence: Evidence, file_weights: Mapping[str, Weight], definition_weights: Mapping[str, Weight]
+) -> list[RankedFile]:
+    files, coverage = evidence.files, evidence.coverage
+    shares = shares_of(evidence.signals, file_weights, evidence.length)
+    scores = [score_of(one) for one in shares]
+    likelihood = chances(scores)
+    order = sorted(range(len(files)), key=lambda at: (-scores[at], files[at]))
+    enough = _COVERAGE_SHARE * max(coverage, default=0.0)
+    ranked: list[RankedFile] = []
+    for at in order:
+        if likelihood[at] >= _UNLIKELY or coverage[at] >= enough:
+            is_detailed = likelihood[at] >= _UNLIKELY or len(ranked) < NAMED_FILES
+            matches = evidence.definitions[at] if is_detailed else {}
+            definitions = _rank_definitions(matches, definition_weights, evidence.length)
+            ranked.append(
+                RankedFile(files[at], scores[at], shares[at], likelihood[at], coverage[at], definitions)
             )
-    return scores
+    return ranked + [RankedFile(file, 0.0, {}, 0.0, 1.0, ()) for file in evidence.others]
 
 
-def _path(view: View, terms: Scores) -> Scores:
-    scores: Scores = defaultdict(float)
-    for term, weight in terms.items():
-        entries = numbers(view.snapshot.path_terms.postings.get(term, b""))
-        for entry in entries:
-            if entry & (IN_NAME | IN_FOLDER):
-                scores[entry >> 3] += weight * _rarity(view, len(entries))
-    return scores
-
-
-def _defines(names: Sequence[int], postings: Mapping[int, Postings], rarity: Scores) -> Scores:
-    scores: Scores = defaultdict(float)
-    for name in names:
-        for file in postings[name]:
-            scores[file] += rarity[name]
-    return scores
-
-
-def _definitions(view: View, file: int, terms: Scores, rarity: Scores) -> list[tuple[int, float]]:
-    lengths, counts = view.passages(file, terms.keys())
-    scores = {
-        at: sum(
-            terms[term] * rarity[term] * count / (count + _K1 * (1 - _B + _B * lengths[at] / 100))
-            for term, count in found.items()
-        )
-        for at, found in counts.items()
-    }
-    return heapq.nsmallest(12, scores.items(), key=lambda item: (-item[1], item[0]))
-
-
-def _combine(view: View, files: Sequence[int], signals: Mapping[str, Scores]) -> list[RankedFile]:
-    sources = [file for file in files if not view.flags[file] & Role.TEST] or files
-    best = {
-        name: max((scores.get(file, 0.0) for file in sources), default=0.0)
-        for name, scores in signals.items()
-    }
-    ranked = []
-    for file in files:
-        factor = TEST_FACTOR if view.flags[file] & Role.TEST else 1.0
-        factor *= ASIDE_FACTOR if view.flags[file] & Role.VENDORED or not is_source(view.paths[file]) else 1.0
-        shares = {
-            name: factor * SIGNAL_WEIGHTS[name] * scores[file] / best[name]
-            for name, scores in signals.items()
-            if file in scores and best[name]
-        }
-        ranked.append(RankedFile(file, round(sum(shares.values()), 6), shares, ()))
-    return sorted(ranked, key=lambda row: (-row.score, row.file))
+def _rank_definitions(
+    definitions: Mapping[Definition, Signals], weights: Mapping[str, Weight], length: float
+) -> list[tuple[Definition, float]]:
+    scores = [score_of(shares) for shares in shares_of(list(definitions.values()), weights, length)]
+    ranked = sorted(zip(definitions, chances(scores), strict=True), key=lambda pair: -pair[1])
+    return [pair for pair in ranked if pair[1] >= _DEFINITION_SHARE * ranked[0][1]]

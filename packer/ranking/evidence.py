@@ -1,0 +1,116 @@
+"""Gathers every signal for the files that could be the answer.
+
+Signals that the index gives for all files at once choose the candidates; the dearer ones look only at those.
+"""
+
+import heapq
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from eir.file_history import FileHistory
+from eir.roles import Role
+from eir.view import View
+from extractors.facts import Definition
+from packer.ranking import neighbours, past
+from packer.ranking.definitions import DefinitionMatcher, Signals
+from packer.ranking.focus import near_focus, shared_definitions
+from packer.ranking.intent import intent_of
+from packer.ranking.paths import mentions_in
+from packer.ranking.phrases import find_pairs
+from packer.ranking.query import Query
+from packer.ranking.standing import Standing
+from packer.ranking.weights import SIFTING_WEIGHTS
+from packer.ranking.words import Scores, Words
+from packer.request import Request
+
+_FEW_CANDIDATES, _MANY_CANDIDATES = 24, 48
+_LEADERS_A_SIGNAL = 200
+_LENDERS = 8
+# The logarithms of a number of definitions and of terms that few files reach.
+_MOST_DEFINITIONS, _MOST_TERMS = 8.0, 13.0
+
+
+class Evidence(NamedTuple):
+    """The lists go with `files`."""
+
+    files: Sequence[int]
+    signals: Sequence[Signals]
+    """Multiplied by the file's standing, but not yet scaled or weighted."""
+    definitions: Sequence[Mapping[Definition, Signals]]
+    coverage: Sequence[float]
+    length: float
+    others: Sequence[int]
+    """Files that match fully but were not looked at closely, roughly best first."""
+
+
+def gather(view: View, request: Request) -> Evidence:
+    intent = intent_of(request.query)
+    query = Query(intent.topic if intent else request.query)
+    words, history, mentions = Words(view, query), FileHistory(view), mentions_in(view, query.text)
+    standing = Standing(view, intent.role if intent else 0, request.focus)
+
+    signals = words.signals() | mentions.signals()
+    signals["focus"] = near_focus(view, history, request.focus)
+    signals["asked_for"] = standing.asked_for(words) if intent else {}
+    # History only reorders: a file that has none of the words now is no match.
+    matched = set().union(*signals.values())
+    matched = set(filter(request.admits, matched)) if request.admits else matched
+    signals |= past.commit_signals(view, words, history)
+    sifted = _sift(signals, matched, standing)
+    files = list(islice(sifted, round(_FEW_CANDIDATES + query.length * (_MANY_CANDIDATES - _FEW_CANDIDATES))))
+    if not words.weights:
+        definitions = shared_definitions(view, request.focus, files)
+        rows = [{name: signals[name].get(file, 0.0) for name in ("focus", "asked_for")} for file in files]
+        return Evidence(files, rows, definitions, [1.0] * len(files), 0.0, list(sifted)[len(files) :])
+
+    code = _lenders(sifted, (file for file in sifted if not view.flags[file] & Role.TEST))
+    tests = _lenders(sifted, (file for file in sifted if view.flags[file] & Role.TEST))
+    signals |= neighbours.signals(view, history, code, tests, files)
+    pairs = find_pairs(view, query, words, files)
+    matcher = DefinitionMatcher(view, query, words)
+    definitions = [matcher.match(file, mentions.frames.get(file, {}), pairs[file]) for file in files]
+    coverage = [words.coverage(file) for file in files]
+    rows = []
+    for file, matches, covered in zip(files, definitions, coverage, strict=True):
+        row = {name: scores.get(file, 0.0) for name, scores in signals.items()}
+        row |= matcher.summary(matches)
+        row["coverage"] = covered
+        row["file_name"] = words.share_of_name(file)
+        row["pairs"] = sum(pairs[file].values())
+        row["activity"] = past.activity(history, file)
+        row["small"] = _smallness(view, file)
+        rows.append({name: value * standing[file] for name, value in row.items()})
+    others = sorted(words.holders_of_all().intersection(matched).difference(files))
+    others.sort(key=lambda file: -sifted.get(file, 0.0))
+    return Evidence(files, rows, definitions, coverage, query.length, others)
+
+
+def _sift(signals: Mapping[str, Scores], matched: set[int], standing: Standing) -> Scores:
+    """A first score for the files that lead in some signal, best first."""
+    leaders: set[int] = set()
+    worth = {}
+    for name, weight in SIFTING_WEIGHTS.items():
+        scores = signals[name]
+        if best := heapq.nlargest(_LEADERS_A_SIGNAL, sorted(matched & scores.keys()), key=scores.__getitem__):
+            worth[name] = weight / max(scores[file] * standing[file] for file in best)
+            leaders.update(best)
+    totals = dict.fromkeys(leaders, 0.0)
+    for name, weight in worth.items():
+        for file in leaders.intersection(signals[name]):
+            totals[file] += weight * signals[name][file] * standing[file]
+    return {
+        file: -total for total, file in sorted((-round(total, 6), file) for file, total in totals.items())
+    }
+
+
+def _lenders(sifted: Scores, files: Iterable[int]) -> Scores:
+    best = list(islice(files, _LENDERS))
+    return {file: (sifted[file] / sifted[best[0]]) ** 3 for file in best if sifted[file]}
+
+
+def _smallness(view: View, file: int) -> float:
+    """A large file has more chances to match by accident."""
+    definitions = math.log1p(len(view.definitions(file))) / _MOST_DEFINITIONS
+    return max(0.0, 1 - (definitions + math.log1p(view.lengths[file]) / _MOST_TERMS) / 2)

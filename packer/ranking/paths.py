@@ -1,0 +1,104 @@
+"""Signals from the paths, modules and stack frames that a query writes out."""
+
+import re
+from itertools import islice
+from typing import NamedTuple
+
+from eir.roles import Role
+from eir.snapshot import IN_FOLDER, IN_NAME, numbers
+from eir.view import View
+from extractors.terms import term_id, text_terms
+
+FOLDER_STEMS = frozenset({"__init__", "index", "mod"})
+"""Such a file stands for its folder."""
+
+_MAX_MENTIONS = 100
+_BARE_NAME_SHARE = 0.5
+_MODULE_SHARE = 0.3
+_PATH = re.compile(r"(?<![\w-])[\w-]+(?:(?:[./\\]|::)[\w-]+)+")
+# Python's tracebacks end with the innermost frame; the others start with it.
+_INNERMOST_LAST = (
+    r'File "(?P<path>[^"\n]+)", line \d+, in (?P<name>\w+)|^(?P<path2>\S+\.py)(?::\d+:)? in (?P<name2>\w+)'
+)
+_INNERMOST_FIRST = (
+    r"\bat (?:async )?(?:[\w$.<>/]*\.)?(?P<name>[\w$]+) ?\((?P<path>[^()\s]+?\.\w+):\d"
+    r"|^\s*(?:from )?(?P<path2>\S+\.rb):\d+:in [`'](?:[\w:]+[#.])?(?P<name2>\w+)"
+)
+
+
+class Mentions(NamedTuple):
+    files: dict[int, float]
+    frames: dict[int, dict[str, float]]
+    """By file, the functions on a stack; the nearer to the failure, the higher."""
+
+    def signals(self) -> dict[str, dict[int, float]]:
+        nearest = {file: max(names.values()) for file, names in self.frames.items()}
+        return {"mentioned": self.files, "frame": nearest}
+
+
+def stem_of(path: str) -> str:
+    return path.rpartition("/")[2].partition(".")[0]
+
+
+def module_name(path: str) -> str:
+    return _segments(path)[-1]
+
+
+def mentions_in(view: View, text: str) -> Mentions:
+    found = Mentions({}, {})
+    frames = _frames(text) if "\n" in text else []
+    depth = 0
+    for path, name in frames[:_MAX_MENTIONS]:
+        segments = _segments(path)
+        matched, files = _ending_in(view, segments)
+        if matched >= min(2, len(segments)) and len(files) == 1 and not view.flags[files[0]] & Role.TEST:
+            depth += 1
+            found.frames.setdefault(files[0], {}).setdefault(name, 1 / depth)
+    on_stack = "\n".join({path: None for path, _ in frames})
+    for written in islice(dict.fromkeys(_PATH.findall(text)), _MAX_MENTIONS):
+        if written not in on_stack:
+            for file, share in _named_by(view, written).items():
+                found.files[file] = max(found.files.get(file, 0.0), share)
+    return found
+
+
+def _frames(text: str) -> list[tuple[str, str]]:
+    matches = [*re.finditer(_INNERMOST_LAST, text, re.M)][::-1]
+    matches += re.finditer(_INNERMOST_FIRST, text, re.M)
+    return [(match["path"] or match["path2"], match["name"] or match["name2"]) for match in matches]
+
+
+def _named_by(view: View, written: str) -> dict[int, float]:
+    matched, files = _ending_in(view, _segments(written))
+    extension = "." + written.rpartition(".")[2]
+    if files := [file for file in files if view.paths[file].endswith(extension)]:
+        return dict.fromkeys(files, (1.0 if matched > 1 else _BARE_NAME_SHARE) / len(files))
+    segments = re.split(r"[./\\]|::", written)[:8]
+    for end in range(len(segments), 1, -1):
+        matched, files = _ending_in(view, segments[:end])
+        if matched > 1:
+            return dict.fromkeys(files, _MODULE_SHARE / len(files))
+    return {}
+
+
+def _segments(path: str) -> list[str]:
+    *folders, name = path.replace("\\", "/").split("/")
+    stem = name.rpartition(".")[0] or name
+    return folders if folders and stem in FOLDER_STEMS else [*folders, stem]
+
+
+def _ending_in(view: View, segments: list[str]) -> tuple[int, list[int]]:
+    """How many of the last segments some paths share, and those paths' files."""
+    terms = text_terms(segments[-1])
+    entries = numbers(view.snapshot.path_terms.postings.get(term_id(terms[0]), b"")) if terms else ()
+    most, files = 0, []
+    for entry in entries:
+        path = view.paths[entry >> 3]
+        if entry & IN_NAME or (entry & IN_FOLDER and stem_of(path) in FOLDER_STEMS):
+            pairs = zip(reversed(_segments(path)), reversed(segments), strict=False)
+            shared = [*(ours == theirs for ours, theirs in pairs), False].index(False)
+            if shared > most:
+                most, files = shared, []
+            if shared == most > 0:
+                files.append(entry >> 3)
+    return most, files

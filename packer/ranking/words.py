@@ -1,0 +1,144 @@
+"""Signals from the words that a query shares with files' contents and paths."""
+
+import math
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Mapping
+from functools import cached_property
+
+from eir.postings import Postings
+from eir.roles import Role
+from eir.snapshot import IN_FOLDER, IN_NAME, numbers
+from eir.view import View
+from extractors.terms import definition_id, term_id, text_terms
+from packer.ranking.paths import FOLDER_STEMS, module_name, stem_of
+from packer.ranking.query import Query
+
+Scores = dict[int, float]
+"""By file."""
+
+_LENGTH_SHARE = 0.7
+_FILE_RARITY_POWER = 1.1
+# Commit messages are worded like queries, so they know that "fix" and "crash" say little.
+_COMMIT_RARITY_POWER = 0.5
+_MIN_COMMITS = 100
+_OUTER_FOLDER_SHARE = 0.6
+# In a large project the commonest words of a long query take most of the time and change nothing.
+_MAX_SCORED_POSTINGS = 150_000
+
+
+def rarity(among: int, having: int) -> float:
+    return math.log(1 + (among - having + 0.5) / (having + 0.5))
+
+
+class Words:
+    """A query's terms, looked up and weighed. Terms are IDs here."""
+
+    def __init__(self, view: View, query: Query) -> None:
+        self._view, self._query = view, query
+        self.spelling = {term_id(term): term for term in query.emphasis}
+        self._compounds = {term_id(term): emphasis for term, emphasis in query.compounds().items()}
+        self.postings = view.postings([*self.spelling, *self._compounds, *map(definition_id, query.names)])
+        weights = {term: query.emphasis[text] * self._worth(term) for term, text in self.spelling.items()}
+        most = max((weight for term, weight in weights.items() if self.postings[term]), default=1.0)
+        self.weights = {term: weight / most for term, weight in weights.items()}
+        """At most 1 for a term that some file has."""
+        self.title = {term for term, text in self.spelling.items() if text in query.title_terms}
+        self._per_term = _LENGTH_SHARE * len(view.paths) / max(1, sum(view.lengths))
+
+    def signals(self) -> dict[str, Scores]:
+        files = len(self._view.paths)
+        compounds = {
+            term: emphasis * rarity(files, len(self.postings[term]))
+            for term, emphasis in self._compounds.items()
+        }
+        names, folders = self.in_paths
+        return {
+            "text": self._matches(self.weights),
+            "compounds": self._matches(compounds),
+            "file_name_words": names,
+            "folder_name": folders,
+            "defines": self._defines(),
+        }
+
+    @cached_property
+    def in_paths(self) -> tuple[Scores, Scores]:
+        """Matches in the file's own name, and in its folders' names."""
+        names: Scores = defaultdict(float)
+        folders: Scores = defaultdict(float)
+        paths = self._view.paths
+        terms = {term: self._query.emphasis[text] for term, text in self.spelling.items()} | self._compounds
+        for term, emphasis in terms.items():
+            entries = numbers(self._view.snapshot.path_terms.postings.get(term, b""))
+            worth = emphasis * rarity(len(paths), len(entries))
+            for entry in entries:
+                file = entry >> 3
+                if entry & IN_NAME or (entry & IN_FOLDER and stem_of(paths[file]) in FOLDER_STEMS):
+                    names[file] += worth
+                else:
+                    folders[file] += worth if entry & IN_FOLDER else worth * _OUTER_FOLDER_SHARE
+        return names, folders
+
+    def share_of_name(self, file: int) -> float:
+        """How much of the file's name the query has."""
+        whole, *parts = text_terms(module_name(self._view.paths[file])) or [""]
+        if (term := term_id(whole)) in self._compounds:
+            return self._compounds[term]
+        shares = [self._presence(part) for part in parts]
+        return max(self._presence(whole), sum(shares) / max(1, len(shares)))
+
+    def _defines(self) -> Scores:
+        """The files that define a name share its worth; tests do not take from the others' shares."""
+        names: Scores = {}
+        for name, likeness in self._query.names.items():
+            names[definition_id(name)] = max(names.get(definition_id(name), 0.0), likeness)
+        scores: Scores = defaultdict(float)
+        for term, likeness in names.items():
+            files = self.postings[term]
+            rivals = sum(not self._view.flags[file] & Role.TEST for file in files) or len(files)
+            for file in files:
+                scores[file] += likeness / rivals
+        return scores
+
+    def coverage(self, file: int) -> float:
+        """The share of the query, by weight, that the file has in its text or its path."""
+        had = (term for term in self.weights if file in self.postings[term] or self._is_in_path(term, file))
+        return sum(self.weights[term] for term in had) / sum(self.weights.values())
+
+    def holders_of_all(self) -> set[int]:
+        rarest, *others = sorted((self.postings[term] for term in self.weights), key=len)
+        holders = set(rarest)
+        for postings in others:
+            holders &= postings.keys()
+        return holders
+
+    def _is_in_path(self, term: int, file: int) -> bool:
+        entries = numbers(packed) if (packed := self._view.snapshot.path_terms.postings.get(term)) else ()
+        at = bisect_left(entries, file << 3)
+        return at < len(entries) and entries[at] >> 3 == file
+
+    def _presence(self, term: str) -> float:
+        return 1.0 if term in self._query.title_terms else 0.5 * (term in self._query.emphasis)
+
+    def _worth(self, term: int) -> float:
+        history = self._view.snapshot.history
+        commits = len(numbers(history.lengths))
+        worth: float = rarity(len(self._view.paths), len(self.postings[term])) ** _FILE_RARITY_POWER
+        if commits >= _MIN_COMMITS:
+            worth *= (
+                rarity(commits, len(numbers(history.postings.get(term, b""))) + 3) ** _COMMIT_RARITY_POWER
+            )
+        return worth
+
+    def _matches(self, weights: Mapping[int, float]) -> Scores:
+        scores: Scores = defaultdict(float)
+        lengths, per_term, base, log1p = self._view.lengths, self._per_term, 1 - _LENGTH_SHARE, math.log1p
+        room = _MAX_SCORED_POSTINGS
+        for term in sorted(weights, key=lambda term: -weights[term]):
+            postings: Postings = self.postings[term]
+            weight = weights[term]
+            for file, count in postings.items():
+                scores[file] += weight * log1p(count / (base + per_term * lengths[file]))
+            if (room := room - len(postings)) < 0:
+                break
+        return scores

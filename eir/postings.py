@@ -7,10 +7,9 @@ depend on how they are spread over segments.
 
 from array import array
 from bisect import bisect_left
-from collections import defaultdict, deque
+from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
-from functools import partial
-from itertools import accumulate, groupby, repeat
+from itertools import pairwise, repeat
 
 from eir.blobs import unpack_terms
 from eir.snapshot import numbers, pack
@@ -18,7 +17,7 @@ from eir.store import Store, UnusableIndexError
 
 _MAX_LOOSE = 200
 # Bounds the memory that building a segment takes.
-_SEGMENT_POSTINGS = 4_000_000
+_SEGMENT_POSTINGS = 3_000_000
 _MAX_SMALL_SEGMENTS = 6
 _POSTINGS_PER_BUCKET = 2000
 _BUCKET_BITS = 20
@@ -106,33 +105,35 @@ def dissolve(store: Store, segment: int) -> None:
 
 
 def _build_segment(store: Store, waiting: deque[int]) -> None:
-    by_term: defaultdict[int, array[int]] = defaultdict(partial(array, "I"))
+    """A bucket holds its number of terms, the terms, the bounds of each one's entries, and the entries."""
+    import numpy as np
+
     members: list[int] = []
-    size = 0
-    while waiting and size < _SEGMENT_POSTINGS:
-        content = waiting.popleft()
-        ids, counts = store.read(content, "terms", unpack_terms)
-        entries = map((len(members) << 8).__or__, counts)
-        # Appends each entry to its term's array without a Python-level loop.
-        deque(map(array.append, map(by_term.__getitem__, ids), entries), maxlen=0)
-        members.append(content)
-        size += len(ids)
-    buckets = size // _POSTINGS_PER_BUCKET + 1
-    row = (buckets, size, pack(members))
+    sizes: list[int] = []
+    ids, counts = array("I"), bytearray()
+    while waiting and len(ids) < _SEGMENT_POSTINGS:
+        members.append(waiting.popleft())
+        own_ids, own_counts = store.read(members[-1], "terms", unpack_terms)
+        ids += own_ids
+        counts += own_counts
+        sizes.append(len(own_ids))
+    # One sort of `term << 32 | member << 8 | count` groups the entries by term and the terms by bucket.
+    keys = np.frombuffer(ids, np.uint32).astype(np.uint64) << 32
+    keys |= np.repeat(np.arange(len(members), dtype=np.uint32) << 8, sizes) | np.frombuffer(counts, np.uint8)
+    keys.sort()
+    entries, term_of_entry = keys.astype(np.uint32), (keys >> 32).astype(np.uint32)
+    starts = np.flatnonzero(np.diff(term_of_entry.astype(np.int64), prepend=-1, append=-1))
+    terms = term_of_entry[starts[:-1]]
+    buckets = len(ids) // _POSTINGS_PER_BUCKET + 1
+    bounds = np.searchsorted(terms.astype(np.uint64) * buckets >> 32, np.arange(buckets + 1)).tolist()
+
+    row = (buckets, len(ids), pack(members))
     segment = store.db.execute("INSERT INTO segments VALUES (NULL, ?, ?, ?)", row).lastrowid
     assert segment
-    store.db.executemany(
-        "INSERT INTO buckets VALUES (?, ?)",
-        (
-            (segment << _BUCKET_BITS | bucket, _bucket(list(terms), by_term))
-            for bucket, terms in groupby(sorted(by_term), lambda term: term * buckets >> 32)
-        ),
-    )
+    for bucket, (first, end) in enumerate(pairwise(bounds)):
+        if end > first:
+            offsets = starts[first : end + 1] - starts[first] + 2 * (end - first) + 2
+            parts = ([end - first], terms[first:end], offsets, entries[starts[first] : starts[end]])
+            data = np.concatenate(parts).astype(np.uint32).tobytes()
+            store.db.execute("INSERT INTO buckets VALUES (?, ?)", (segment << _BUCKET_BITS | bucket, data))
     store.db.executemany("DELETE FROM loose WHERE id = ?", zip(members))
-
-
-def _bucket(terms: list[int], by_term: Mapping[int, "array[int]"]) -> bytes:
-    """The number of terms, the terms, where each one's entries start and the last end, the entries."""
-    entries = [by_term[term] for term in terms]
-    starts = accumulate(map(len, entries), initial=2 * len(terms) + 2)
-    return b"".join([pack([len(terms), *terms, *starts]), *entries])

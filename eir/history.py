@@ -44,7 +44,7 @@ def read_history(store: Store, checkout: Checkout, rev: str | None, old: History
             for commit_id, commit in _from_git(git, [one for one in ids if one not in stored])
         }
     except GitError:
-        return _assemble(key, [])
+        return no_history()
     with store.transaction(write=True):
         store.db.executemany("INSERT INTO commits VALUES (?, ?)", added.items())
         if len(stored) + len(added) > _MAX_STORED_COMMITS:

@@ -21,6 +21,7 @@ _MAX_WORKERS = 8
 _BATCH_BYTES = 200_000
 _BATCH_FILES = 200
 _POLL_SECONDS = 0.1
+_LONGEST_CHARGE = 0.5
 _WORKER_NEEDS = (
     "eir",
     "extractors",
@@ -48,7 +49,7 @@ def extract_all(jobs: Iterable[Job], should_stop: Callable[[], bool]) -> Generat
     inbox: SimpleQueue[list[Job] | None] = SimpleQueue()
     outbox: SimpleQueue[list[Outcome] | Exception] = SimpleQueue()
     workers: list[_Worker] = []
-    capacity, in_flight = _worker_count(), 0
+    capacity, in_flight, polled = _worker_count(), 0, time.monotonic()
     try:
         while True:
             while in_flight < 3 * capacity and (batch := next(batches, None)):
@@ -66,8 +67,10 @@ def extract_all(jobs: Iterable[Job], should_stop: Callable[[], bool]) -> Generat
                 yield from answer
             if should_stop():
                 return
+            # A long gap means that we were suspended, or busy, and is not the workers' fault.
+            gap, polled = min(time.monotonic() - polled, _LONGEST_CHARGE), time.monotonic()
             for worker in workers:
-                worker.kill_if_stalled()
+                worker.watch(gap)
     finally:
         for worker in workers:
             worker.stop()
@@ -116,14 +119,21 @@ class _Worker(Thread):
         super().__init__(daemon=True)
         self._inbox, self._outbox = inbox, outbox
         self._process: subprocess.Popen[bytes] | None = None
-        self._busy_since: float | None = None
-        self._stalled = self._stopping = False
+        self._in_hand: Job | None = None
+        self._watched: Job | None = None
+        self._stalled: Job | None = None
+        self._crashed: Job | None = None
+        self._charged = 0.0
+        self._stopping = False
         self.start()
 
-    def kill_if_stalled(self) -> None:
-        since, process = self._busy_since, self._process
-        if process and since is not None and time.monotonic() - since > PARSE_SECONDS:
-            self._stalled = True
+    def watch(self, seconds: float) -> None:
+        """Charge time to the file in hand, and kill the process once that is too much."""
+        job, process = self._in_hand, self._process
+        self._charged = self._charged + seconds if job is self._watched else 0.0
+        self._watched = job
+        if job and process and self._charged > PARSE_SECONDS:
+            self._stalled = job
             process.kill()
 
     def stop(self) -> None:
@@ -147,18 +157,20 @@ class _Worker(Thread):
         """Go through the jobs until the process dies, and blame that on the job in hand."""
         process = self._process or self._spawn()
         assert process.stdin and process.stdout
-        current = jobs[0]
+        job = self._in_hand = jobs[0]
         try:
-            self._busy_since = time.monotonic()
-            send(process.stdin, (3 * PARSE_SECONDS, [(job.data, job.reader) for job in jobs]))
-            for current in jobs:
-                outcomes.append((current, PackedFacts(*receive(process.stdout))))
-                self._busy_since = time.monotonic()
+            send(process.stdin, (3 * PARSE_SECONDS, [(one.data, one.reader) for one in jobs]))
+            for job in jobs:
+                self._in_hand = job
+                outcomes.append((job, PackedFacts(*receive(process.stdout))))
         except (EOFError, OSError):
-            outcomes.append((current, Skip.TIMEOUT if self._stalled else Skip.CRASH))
             self._reap()
+            # A process can die through no fault of this file, so a crash counts only when it repeats.
+            if job is self._stalled or job is self._crashed:
+                outcomes.append((job, Skip.TIMEOUT if job is self._stalled else Skip.CRASH))
+            self._crashed = job
         finally:
-            self._busy_since, self._stalled = None, False
+            self._in_hand = None
 
     def _spawn(self) -> subprocess.Popen[bytes]:
         pipe = subprocess.PIPE

@@ -1,3 +1,4 @@
+import itertools
 import os
 import signal
 import sqlite3
@@ -5,14 +6,27 @@ import subprocess
 import time
 from contextlib import closing
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 import eir.pool
 import eir.postings
+from eir.index import Indexes
 from eir.lock import writer_lock
 from scoped_memory import CodeIndex, Control, ScopedMemoryError
-from tests.support import ask, cli_command, exported, indexed_paths, make_repo, paths_in, run_cli, write
+from tests.support import (
+    ask,
+    cli_command,
+    commit,
+    exported,
+    git,
+    indexed_paths,
+    make_repo,
+    paths_in,
+    run_cli,
+    write,
+)
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals or resource limits")
 MANY = {f"notes/{number:03}.txt": f"shared word{number}\n" for number in range(600)}
@@ -45,6 +59,7 @@ def test_a_worker_that_dies_or_stalls_costs_one_file_until_the_next_ingest(
         patch.setattr(eir.pool, "PARSE_SECONDS", 1.5)
         assert cli("ingest", root).json["skipped"] == [["b.txt", reason]]
         assert indexed_paths(root) == ["a.txt", "c.txt"]
+        assert ask(root, "trap")["w"][0][0] == "incomplete"
     assert cli("ingest", root).json["stats"]["files"] == 3
 
 
@@ -170,3 +185,45 @@ def test_three_processes_edit_query_and_ingest_together(tmp_path, cli):
     index = Path(cli("ingest", root).json["index"])
     assert sum(path.stat().st_size for path in index.parent.iterdir()) < 1_000_000
     assert exported(root) == exported(root, tmp_path / "fresh")
+
+
+def test_time_spent_suspended_is_not_held_against_a_file(tmp_path, cli, monkeypatch):
+    monkeypatch.setattr(eir.pool, "_BOOTSTRAP", TRAP.format("time.sleep(0.5) or real(data, reader)"))
+    jumps = itertools.count(step=1000)
+    monkeypatch.setattr(eir.pool, "time", SimpleNamespace(monotonic=lambda: next(jumps)))
+    assert cli("ingest", make_repo(tmp_path, {"a.txt": "trap"})).json["skipped"] == []
+
+
+def test_a_worker_that_dies_once_costs_nothing(tmp_path, cli, monkeypatch):
+    mark = repr(str(tmp_path / "died"))
+    fault = f"real(data, reader) if os.path.exists({mark}) else (os.mkdir({mark}), os._exit(1))"
+    monkeypatch.setattr(eir.pool, "_BOOTSTRAP", TRAP.format(f"({fault})"))
+    assert cli("ingest", make_repo(tmp_path / "root", {"a.txt": "trap"})).json["skipped"] == []
+    assert (tmp_path / "died").exists()
+
+
+def test_every_form_of_answer_admits_that_time_ran_out(tmp_path):
+    root, hurried = make_repo(tmp_path, {"lib/a.py": "alpha = 1\n"}), Control(time_limit=0)
+    for options in ({"path": "lib"}, {"lang": "python"}, {"focus": ["lib/a.py"]}):
+        assert ask(root, "alpha", control=hurried, **options)["w"][0][0] == "incomplete"
+    envelope = ask(root, "alpha", control=hurried, format="eir")
+    assert envelope["truncated"] and envelope["warnings"][0][0] == "incomplete"
+
+
+def test_rubbish_in_the_lock_file_does_no_harm(tmp_path, cli):
+    root = make_repo(tmp_path, {"a.txt": "a"})
+    Path(cli("ingest", root).json["index"]).with_suffix(".lock").write_text("rubbish" * 99)
+    assert indexed_paths(write(root, {"b.txt": "b"})) == ["a.txt", "b.txt"]
+
+
+def test_history_that_git_could_not_read_is_read_at_the_next_ingest(tmp_path, cli, home):
+    root = make_repo(tmp_path, {"a.txt": "a"})
+    commit(write(root, {"a.txt": "b"}))
+    tree = git(root, "rev-parse", "HEAD^^{tree}")
+    stored = root / ".git/objects" / tree[:2] / tree[2:]
+    touched = []
+    for source, target in ((stored, root / ".git/away"), (root / ".git/away", stored)):
+        source.rename(target)
+        cli("ingest", root)
+        touched.append(Indexes(home).read(root, lambda view: view.snapshot.history.paths))
+    assert touched == [[], ["a.txt"]]

@@ -44,6 +44,10 @@ class Git:
         entries = (entry.partition("\n") for entry in fields[1::2])
         return [(origin, key, value) for origin, (key, _, value) in zip(fields[::2], entries, strict=False)]
 
+    @property
+    def has_filters(self) -> bool:
+        return bool(self._blanked_filters)
+
     @cached_property
     def _blanked_filters(self) -> list[str]:
         """`git status` would run the clean filter of any file whose timestamp has changed."""

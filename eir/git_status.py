@@ -1,8 +1,10 @@
 """What Git says of one repository's files: through the `git` command, or libgit2 where there is none."""
 
 import os
+import re
 import stat
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from threading import Thread
 from typing import NamedTuple
 
@@ -12,6 +14,7 @@ from eir.git import Git, GitError, git_is_installed
 _GITLINK_MODE = 0o160000
 # How many space-separated fields come before the path, by the kind of a porcelain v2 line.
 _FIELDS_BEFORE_PATH = {"1": 8, "u": 10, "?": 1, "!": 1}
+_DEBUG_ENTRY = r"([^\0]+)\0.*\n  mtime: (\d+):(\d+)\n.*\n.*\n  size: (\d+).*\n"
 _FILES_OF_WORKTREE = ("HEAD", "index", "config.worktree", "info/sparse-checkout", "reftable/tables.list")
 _FILES_OF_REPOSITORY = ("config", "packed-refs", "shallow", "info/exclude", "info/attributes")
 
@@ -72,7 +75,7 @@ def changed_among(checkout: Checkout, paths: Sequence[str]) -> dict[str, str]:
 def _status(git: Git, *more: str) -> Status:
     # Submodules are asked separately: Git would enter them with their own filters switched on.
     options = "--porcelain=v2 -z --branch --no-ahead-behind --no-renames -uall --ignore-submodules=dirty"
-    headers, changed, ignored = {}, {}, set()
+    headers, changed, ignored, unstaged = {}, {}, set(), []
     for entry in os.fsdecode(git.run("status", *options.split(), *more)).split("\0")[:-1]:
         if entry[0] == "#":
             key, _, headers[key] = entry[2:].partition(" ")
@@ -84,10 +87,30 @@ def _status(git: Git, *more: str) -> Status:
             changed[path] = "A"
         else:
             changed[path] = "D" if "D" in fields[1] and entry[0] == "1" else "A" if "A" in fields[1] else "M"
+            unstaged += [path] * (fields[1] == ".M")
+    for path in _only_filtered(git, unstaged) if unstaged and git.has_filters else ():
+        del changed[path]
     rev, branch = headers["branch.oid"], headers["branch.head"]
     return Status(
         None if rev == "(initial)" else rev, None if branch == "(detached)" else branch, changed, ignored
     )
+
+
+def _only_filtered(git: Git, paths: Sequence[str]) -> list[str]:
+    """Git rereads the files of a fresh checkout; with its filter off, such a file differs from its blob."""
+    asked = os.fsencode("\0".join([*paths, ""]))
+    answers = os.fsdecode(git.run("check-attr", "-z", "--stdin", "filter", stdin=asked)).split("\0")
+    pairs = zip(answers[::3], answers[2::3], strict=False)
+    filtered = {path for path, value in pairs if value != "unspecified"}
+    listed = os.fsdecode(git.run("ls-files", "-z", "--debug")) if filtered else ""
+    untouched = []
+    for path, seconds, nanoseconds, size in re.findall(_DEBUG_ENTRY, listed):
+        with suppress(OSError):
+            status = os.lstat(os.path.join(git.root, path)) if path in filtered else None
+            recorded = (int(seconds) * 10**9 + int(nanoseconds), int(size))
+            if status and (status.st_mtime_ns, status.st_size % 2**32) == recorded:
+                untouched.append(path)
+    return untouched
 
 
 def _control_files(checkout: Checkout, configuration: Sequence[tuple[str, str, str]]) -> list[str]:

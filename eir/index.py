@@ -232,12 +232,16 @@ class Index(IndexFile):
         return drift
 
     def _save(self, store: Store, snapshot: Snapshot, old: Snapshot | None) -> None:
-        from eir.collect import collect_if_due
+        from eir.collect import collect, collect_if_due
 
         with store.transaction(write=True):
             store.save(self._root, snapshot, old, self._cache)
         compact(store)
-        if Skip.PENDING not in snapshot.files.skipped.values():
+        skipped = snapshot.listing.skipped
+        if old and skipped != old.listing.skipped and not skipped.keys().isdisjoint(old.files.paths):
+            # What the user has just excluded should not linger as spare facts.
+            collect(store)
+        elif Skip.PENDING not in snapshot.files.skipped.values():
             collect_if_due(store, len(snapshot.files.paths))
 
 

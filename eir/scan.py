@@ -7,6 +7,7 @@ from typing import Any
 from zlib import crc32
 
 from eir.checkout import Checkout, checkout_at
+from eir.git import GitError
 from eir.git_status import changed_among, repository_files
 from eir.identity import PLAIN_MARKER_FOLDER
 from eir.roles import Role, holds_secrets, roles_of
@@ -177,6 +178,8 @@ class _Scan:
             self.plain_folder(f"{path}/")
         elif os.path.exists(full):
             self.files.add(path)
+        else:
+            self.skipped[path] = Skip.MISSING
 
     def _ignore_rules(self, folder: str) -> Any:
         lines = read_text(self._root, f"{folder}.gitignore").split("\n")
@@ -194,12 +197,20 @@ class _Scan:
 
     def _submodule(self, folder: str) -> dict[str, str]:
         checkout = checkout_at(os.path.join(self._root, folder[:-1]))
+        if os.path.isfile(f"{self._root}/{folder}.git"):
+            self.watched.append(f"{folder}.git")
         if not checkout:
             self.skipped[folder[:-1]] = Skip.UNINITIALISED_SUBMODULE
             self.watched.append(folder)
             return {}
+        try:
+            changed = self.repository(checkout, folder).changed
+        except GitError:
+            self.skipped[folder[:-1]] = Skip.UNREADABLE
+            self.watched += [folder, f"{checkout.git_dir}/"]
+            return {}
         self.submodules.append(folder)
-        return self.repository(checkout, folder).changed
+        return changed
 
     def _walk(
         self, top: str, enter: Callable[[str], bool], keep: Callable[[str, os.DirEntry[str]], bool]

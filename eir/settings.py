@@ -9,7 +9,9 @@ from eir.errors import ScopedMemoryError
 from eir.roles import ROLES, Role
 from extractors.text import decode
 
-SETTINGS_FILES = (".scoped-memory.toml", "pyproject.toml")
+_PYPROJECT = "pyproject.toml"
+SETTINGS_FILES = (".scoped-memory.toml", _PYPROJECT)
+_OUR_KEY = r"scoped[-_]memory[\"' \t]*[].=]"
 _MAX_BYTES = 1 << 20
 _LISTS = ("include", "exclude", "include-ignored")
 _ATTRIBUTE_ROLES = {"generated": Role.GENERATED, "vendored": Role.VENDORED, "documentation": Role.DOC}
@@ -39,24 +41,31 @@ def read_text(root: str, path: str) -> str:
 
 
 def read_settings(root: str) -> Settings:
+    """Settings that cannot be read are refused, lest an excluded file be indexed."""
     for name in SETTINGS_FILES:
-        if (settings := parse_settings(name, read_text(root, name))) is not None:
+        data, _, skip = read_file(root, name, _MAX_BYTES)
+        if skip and name != _PYPROJECT:
+            raise ScopedMemoryError(
+                f"Cannot read the settings in {name} ({skip}). Make it a plain text file."
+            )
+        if (settings := parse_settings(name, decode(data))) is not None:
             return settings
     return Settings()
 
 
 def parse_settings(name: str, text: str) -> Settings | None:
-    """None if the file holds no settings. Broken ones are refused, lest an excluded file be indexed."""
-    in_pyproject = name == "pyproject.toml"
-    if not text.strip() or (in_pyproject and not re.search(r"tool\W+scoped-memory", text)):
+    """None if the file holds no settings of ours."""
+    if not text.strip() or (name == _PYPROJECT and not re.search(_OUR_KEY, text)):
         return None
     import tomllib
 
     try:
         table: Any = tomllib.loads(text)
-        if in_pyproject or "tool" in table:
-            tools = table.get("tool")
-            table = tools.get("scoped-memory") if isinstance(tools, dict) else None
+        tools = table["tool"] if isinstance(table.get("tool"), dict) else {}
+        if "scoped_memory" in tools:
+            raise ValueError("the table is spelled `tool.scoped-memory`")
+        if name == _PYPROJECT or table == {"tool": {"scoped-memory": tools.get("scoped-memory")}}:
+            table = tools.get("scoped-memory")
         return None if table is None else _from_table(table)
     except (ValueError, RecursionError, re.error) as error:
         raise ScopedMemoryError(f"Cannot read the settings in {name}: {error}. Mend that file.") from error

@@ -10,6 +10,7 @@ class Skip:
     LINK = "link"
     SPECIAL = "not_a_regular_file"
     UNREADABLE = "unreadable"
+    MISSING = "missing"
     NAME = "name_is_not_utf8"
     NESTED_REPOSITORY = "nested_repository"
     UNINITIALISED_SUBMODULE = "uninitialised_submodule"

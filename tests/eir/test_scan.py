@@ -295,3 +295,29 @@ def test_a_bad_root_is_named(tmp_path, cli, command, root, cause):
 def test_a_damaged_repository_gives_gits_reason(tmp_path, cli):
     write(make_repo(tmp_path, APP), {".git/index": "rubbish" * 20})
     assert "index file corrupt" in cli("ingest", tmp_path).error
+
+
+@posix
+def test_a_filtered_file_in_a_fresh_checkout_is_not_modified(tmp_path):
+    root = make_repo(tmp_path, {".gitattributes": "*.txt filter=shout\n"})
+    git(root, "config", "filter.shout.clean", "tr a-z A-Z")
+    commit(write(root, APP))
+    # An index no newer than its files is what makes Git reread them.
+    os.utime(root / ".git/index", (1, 1))
+    write(root, {"lib/util.txt": "zeta\n"})
+    assert exported(root)["git"]["changed"] == [["lib/util.txt", "M"]]
+    assert git(root, "status", "--porcelain") == "M lib/util.txt"
+
+
+def test_a_broken_submodule_costs_only_its_own_files(tmp_path):
+    root = make_repo(tmp_path / "app", {})
+    git(root, "-c", "protocol.file.allow=always", "submodule", "add", make_repo(tmp_path / "lib", APP), "sub")
+    commit(root)
+    index = root / ".git/modules/sub/index"
+    index.write_text("rubbish" * 20)
+    assert exported(root)["skipped"] == [["sub", "unreadable"]]
+    index.unlink()
+    git(root / "sub", "reset")
+    assert "sub/app.txt" in indexed_paths(root)
+    write(root, {"sub/.git": "gitdir: nowhere\n"})
+    assert exported(root)["skipped"] == [["sub", "uninitialised_submodule"]]

@@ -1,7 +1,7 @@
 import pytest
 
 from eir.roles import holds_secrets, role_names, roles_of
-from tests.support import exported, make_repo, write
+from tests.support import exported, make_repo, stored_bytes, write
 
 SETTINGS = """
 include = ["src/", "qa/"]
@@ -111,3 +111,24 @@ def test_credential_files_are_known_by_name(name):
 )
 def test_source_about_secrets_is_not(name):
     assert not holds_secrets(f"src/{name}")
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("pyproject.toml", '[tool.scoped_memory]\nexclude = ["a"]', "is spelled"),
+        (".scoped-memory.toml", 'exclude = ["a"]\n[tool.other]', "unknown key `tool`"),
+        (".scoped-memory.toml", b'exclude = ["a"]\0', "binary"),
+    ],
+)
+def test_an_exclusion_is_never_passed_over_in_silence(tmp_path, cli, name, content, cause):
+    assert cause in cli("ingest", make_repo(tmp_path, {name: content})).error
+
+
+def test_what_becomes_excluded_leaves_the_store(tmp_path, home):
+    root = make_repo(tmp_path, {"private.py": "def wombat(): ...\n"})
+    assert roles(root) and b"wombat" in stored_bytes(home)
+    settings = '[tool]\n# ours\nscoped-memory.exclude = ["*.py"]\nscoped-memory.include-ignored = ["gen/*"]\n'
+    document = exported(write(root, {"pyproject.toml": settings}))
+    assert document["skipped"] == [["gen/*", "missing"], ["private.py", "excluded"]]
+    assert b"wombat" not in stored_bytes(home)

@@ -7,7 +7,7 @@ from eir.blobs import Passages, unpack_passages, unpack_references_to
 from eir.disk import read_file
 from eir.identity import Project
 from eir.postings import Postings, PostingsReader
-from eir.skips import Skip
+from eir.skips import PARSER_FAILURES, Skip
 from eir.snapshot import Snapshot, list_at, numbers
 from eir.store import Store
 from eir.stored_facts import StoredFacts
@@ -45,6 +45,11 @@ class View:
     def digest(self, file: int) -> bytes:
         """The SHA-256 of the file's bytes."""
         return self.store.describe(self.contents[file])[0]
+
+    @cached_property
+    def failed(self) -> int:
+        """How many files were left out because the parser crashed or stalled."""
+        return sum(reason in PARSER_FAILURES for reason in self.snapshot.files.skipped.values())
 
     def header(self, file: int) -> Header:
         return self.facts.header(self.paths[file])

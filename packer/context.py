@@ -7,7 +7,7 @@ from eir.view import View
 from packer.outline import fill_outline, named_file
 from packer.packet import Packet
 from packer.ranking.rank import RankedFile, rank
-from packer.request import Request
+from packer.request import Request, project_path
 from packer.search import fill_search
 
 _QUOTES = "\"'`“"
@@ -34,4 +34,11 @@ def answer(view: View, request: Request) -> Answer:
     if (file := named_file(view, query)) is not None:
         return Answer(lambda packet: fill_outline(packet, request, file))
     ranked = rank(view, request)
-    return Answer(lambda packet: fill_search(packet, request, ranked), ranked)
+
+    def fill(packet: Packet) -> None:
+        if reason := view.skipped.get(project_path(view, query)):
+            packet.warn("no_match", f"that file is left out of the index: {reason}")
+        packet.expect("skipped", len(view.skipped))
+        fill_search(packet, request, ranked)
+
+    return Answer(fill, ranked)

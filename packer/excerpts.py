@@ -17,10 +17,14 @@ _MIN_EXCERPT_TOKENS = 30
 _LARGEST_SHARE = 0.6
 
 
+def masked_text(path: str, text: str) -> str:
+    """The text that the file's facts are numbered by, fit to be shown."""
+    language = language_of(path)
+    return mask_secrets(readable_text(text, language), is_code=holds_code(language))
+
+
 def masked_lines(view: View, file: int) -> list[str]:
-    """The lines that the file's facts are numbered by, fit to be shown."""
-    language = language_of(view.paths[file])
-    return mask_secrets(readable_text(view.text(file), language), is_code=holds_code(language)).split("\n")
+    return masked_text(view.paths[file], view.text(file)).split("\n")
 
 
 def shorten(line: str) -> str:

@@ -6,7 +6,7 @@ from packer.packet import Packet
 _LARGEST_SHARE = 0.4
 
 
-def add_manifest(packet: Packet, file: int, allowance: float | None = None) -> bool:
+def add_manifest(packet: Packet, file: int, allowance: float | None = None, tally: str = "") -> bool:
     """Does nothing for a file that is no manifest. Long lists are cut to fit."""
     view = packet.view
     manifest = view.header(file).manifest if view.flags[file] & Role.MANIFEST else None
@@ -18,6 +18,6 @@ def add_manifest(packet: Packet, file: int, allowance: float | None = None) -> b
     while True:
         row = [view.paths[file], dependencies[:most], scripts[:most]][: 3 if scripts else 2]
         if packet.cost(row) <= allowance or most == 1:
-            return packet.add_row("d", row)
+            return packet.add_row("d", row, tally)
         most = most * 3 // 4 or 1
         packet.mark_clipped()

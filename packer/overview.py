@@ -72,12 +72,12 @@ class Overview:
 
         add(changed[: 2 * _FIRST_OF_EACH])
         for file in manifests[:2]:
-            add_manifest(packet, file, packet.room / 6)
+            add_manifest(packet, file, packet.room / 6, "" if file in packet else "files")
         add(entries[:_FIRST_OF_EACH])
         add(central[: 3 * _FIRST_OF_EACH], names=2)
         add([*changed, *entries])
         for file in manifests[2 : 3 * _FIRST_OF_EACH]:
-            add_manifest(packet, file, packet.room / 6)
+            add_manifest(packet, file, packet.room / 6, "" if file in packet else "files")
         add(central, names=2)
 
     def _folder_row(self, folder: str, files: Sequence[int]) -> list[Any]:

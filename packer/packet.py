@@ -76,6 +76,10 @@ class Packet:
         self._recount()
         if view.pending:
             self.warn("incomplete", f"{view.pending} files are not indexed yet; ask again")
+        if view.failed:
+            self.warn(
+                "incomplete", f"the parser failed on {view.failed} files; ingest lists and retries them"
+            )
 
     @property
     def room(self) -> int:
@@ -102,6 +106,9 @@ class Packet:
         for _, kind, path, *rest in document.get("x", ()):
             contents.setdefault(path, []).extend(rest[:1] if kind == "def" else ())
         return contents
+
+    def warnings(self) -> list[list[str]]:
+        return [entry.value for entry in self._entries if entry.key == "w"]
 
     def order(self, files: Sequence[int]) -> None:
         """These files lead `f` in this order; others follow as they were added."""

@@ -7,12 +7,10 @@ from typing import NamedTuple
 from eir.disk import read_file
 from eir.roles import Role, is_source
 from eir.view import View
-from extractors.extract import readable_text
 from extractors.facts import Definition
-from extractors.languages import language_of
 from extractors.terms import TermIds
 from extractors.text import decode
-from packer.excerpts import MAX_LINE_LENGTH, masked_lines
+from packer.excerpts import MAX_LINE_LENGTH, masked_lines, masked_text
 from packer.packet import Packet
 from packer.request import Request
 
@@ -41,7 +39,8 @@ def find_phrase(view: View, request: Request, phrase: str) -> list[Occurrences]:
         # Most files can be ruled out without decoding them.
         if needle not in data and (data.isascii() or needle.isascii()) and b"\0" not in data:
             continue
-        if lines := _lines_with(readable_text(decode(data), language_of(path)), phrase):
+        # Only what may be shown may match, or a secret could be spelled out by guessing.
+        if phrase in (text := decode(data)) and (lines := _lines_with(masked_text(path, text), phrase)):
             found.append(Occurrences(file, lines))
     aside = Role.VENDORED | Role.GENERATED
 
@@ -84,7 +83,7 @@ def _innermost(definitions: Sequence[Definition], line: int) -> Definition | Non
 
 
 def _candidates(view: View, phrase: str) -> Sequence[int]:
-    """Every file, since the index knows neither parts of words nor what it masked as a secret.
+    """Every file, since the phrase may start and end in the middle of a word.
 
     Only where that would take too long do the phrase's inner words narrow the search.
     """

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from eir.errors import ScopedMemoryError
 from eir.resolvers.base import join
+from eir.skips import Skip
 from eir.view import View
 from extractors.languages import LANGUAGES, language_of
 
@@ -61,6 +62,13 @@ def files_at(view: View, given: str) -> list[int]:
     return inside or [indexed_file(view, given)]
 
 
+def focus_files(view: View, given: Sequence[str]) -> list[int]:
+    """One that is not indexed yet is passed over; the packet warns `incomplete`."""
+    return [
+        indexed_file(view, one) for one in given if view.skipped.get(project_path(view, one)) != Skip.PENDING
+    ]
+
+
 def file_filter(view: View, prefix: str | None, language: str | None) -> Callable[[int], bool] | None:
     if not prefix and not language:
         return None
@@ -68,7 +76,7 @@ def file_filter(view: View, prefix: str | None, language: str | None) -> Callabl
     if start and any(path.startswith(f"{start}/") for path in view.paths):
         start += "/"
     files = {file for file, path in enumerate(view.paths) if path.startswith(start)}
-    if prefix and not files:
+    if prefix and not files and not view.pending:
         raise ScopedMemoryError(
             f"No indexed file starts with {prefix}; give a path from the root, {view.root}."
         )
@@ -78,7 +86,7 @@ def file_filter(view: View, prefix: str | None, language: str | None) -> Callabl
         wanted = (name, *_KINDRED_LANGUAGES.get(name, ()))
         languages = {file: language_of(view.paths[file]) for file in files}
         files = {file for file, found in languages.items() if found in wanted}
-        if not files:
+        if not files and not view.pending:
             known = ", ".join(sorted(set(languages.values()))[:40])
             raise ScopedMemoryError(
                 f"No indexed file there is in the language {language}; choose from {known}."

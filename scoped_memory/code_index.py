@@ -15,7 +15,7 @@ from eir.view import View
 from packer.budget import DEFAULT_BUDGET, check_budget
 from packer.context import answer
 from packer.packet import Budget, Packet, assemble
-from packer.request import Request, check_query, file_filter, files_at, indexed_file
+from packer.request import Request, check_query, file_filter, files_at, focus_files, indexed_file
 from packer.tokens import DEFAULT_TOKENIZER, token_counter
 from scoped_memory.formats import check_format, renderer
 from scoped_memory.memory.for_code import memories_for
@@ -74,7 +74,7 @@ class CodeIndex:
         budget = self._budget(token_budget, tokenizer, check_format(format, "smc", "text", "eir"))
 
         def use(view: View) -> str:
-            focused = [indexed_file(view, one) for one in _listed(focus)]
+            focused = focus_files(view, _listed(focus))
             found = answer(view, Request(query, focused, file_filter(view, path, lang), source))
             if explain:
                 from packer.explain import explanation
@@ -208,6 +208,9 @@ class CodeIndex:
         fill(packet)
         envelope = eir_envelope(view, [indexed_file(view, path) for path in packet.contents()], budget)
         envelope |= {"project_id": view.project.project_id, "index": str(self._indexes.of(view.project).path)}
+        if warnings := packet.warnings():
+            envelope["warnings"] = warnings
+        envelope["truncated"] |= bool(view.pending) or packet.is_full()
         return json.dumps(envelope, ensure_ascii=False, indent=2, sort_keys=True)
 
 

@@ -128,6 +128,8 @@ def test_what_is_left_out_is_counted(tmp_path):
     small, large = (ask(root, '"refund"', token_budget=budget) for budget in (200, 5000))
     assert small["more"] and len(small["f"]) + small["omit"]["files"] == 60
     assert (large["more"], len(large["f"]), large["omit"]) == (False, 60, {"skipped": 1})
+    assert ask(root, "nothing")["omit"] == {"skipped": 1}
+    assert ask(root, "logo.png")["w"][0] == ["no_match", "that file is left out of the index: binary"]
 
 
 SECRETS = {
@@ -148,6 +150,7 @@ def test_secrets_reach_neither_the_store_nor_a_reply(tmp_path, cli, home):
     assert any("password: …" in reply.out for reply in replies)
     assert [reply for reply in replies if reply.status or "quokka" in reply.out + reply.err] == []
     assert b"connect" in stored_bytes(home) and b"quokka" not in stored_bytes(home)
+    assert ask(root, '"quokkaya"')["f"] == []
     words = "env yaml url py arg body shell npm dep log"
     assert ask(root, " ".join(f"quokka{word}" for word in words.split()))["f"] == []
 

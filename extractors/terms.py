@@ -28,13 +28,13 @@ STOP_WORDS = frozenset(
 _WORD_BYTES = bytes(c if c >= 128 or chr(c).isalnum() or c == ord("_") else 32 for c in range(256))
 _PARTS = re.compile(r"[A-Z]+s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
 _CASELESS_PARTS = re.compile(r"[a-z]+|[0-9]+")
-_CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff"
+CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff"
 
 
 @cache
 def _unicode_runs() -> re.Pattern[str]:
     """Compiled on first use: wide character classes take milliseconds."""
-    return re.compile(f"([{_CJK}]+)|[^\\W{_CJK}]+")
+    return re.compile(f"([{CJK}]+)|[^\\W{CJK}]+")
 
 
 def stem(word: str) -> str:
@@ -75,7 +75,7 @@ def _identifier_forms(word: str) -> list[str]:
 
 
 def _forms(word: str, *, single_characters: bool) -> list[str]:
-    if word.isascii() or (word.isalpha() and max(word) < _CJK[0] and unicodedata.is_normalized("NFKC", word)):
+    if word.isascii() or (word.isalpha() and max(word) < CJK[0] and unicodedata.is_normalized("NFKC", word)):
         return _identifier_forms(word)
     forms = []
     for match in _unicode_runs().finditer(unicodedata.normalize("NFKC", word)):

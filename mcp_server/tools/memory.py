@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from mcp_server.tool import FLAG, INTEGER, OBJECT, TEXT, TEXTS, Tool, one_of
-from scoped_memory.memory.events import CATEGORIES, SCOPES
+from scoped_memory.memory.events import CATEGORIES, SCOPES, TIERS
 
 _ADDRESS = {"scope!": one_of(*SCOPES), "topic!": TEXT, "project_root": TEXT, "session_id": TEXT}
 _REQUEST = {
@@ -25,7 +25,7 @@ _PROGRESS = {
 }
 
 
-def _store(method: str) -> Callable[..., object]:
+def store_call(method: str) -> Callable[..., object]:
     """The tools' arguments have the names of the method's parameters."""
     return lambda call, **given: getattr(call.store, method)(**given)
 
@@ -35,13 +35,13 @@ def _recall(method: str) -> Callable[..., object]:
 
 
 EXTRA_TOOLS: list[Tool] = [
-    Tool("memory_history", "Every version of a topic.", _ADDRESS, "RI", _store("history")),
+    Tool("memory_history", "Every version of a topic.", _ADDRESS, "RI", store_call("history")),
     Tool(
         "memory_list_tasks",
         "Open tasks with their summaries.",
         {"project_root!": TEXT},
         "RI",
-        _store("list_tasks"),
+        store_call("list_tasks"),
     ),
 ]
 
@@ -50,7 +50,8 @@ TOOLS: list[Tool] = [
         "memory_remember",
         "Save one fact; the same topic replaces it. Only user scope takes no project_root."
         " anchors (PATH or PATH::Symbol) mark it stale when that code changes."
-        " Tag durable-rule shows it in every task.",
+        " Tag durable-rule shows it in every task. entities: names or {name,type,aliases};"
+        " relations: [subject,predicate,object]. candidate: only propose it.",
         {
             **_ADDRESS,
             "content!": TEXT,
@@ -61,9 +62,20 @@ TOOLS: list[Tool] = [
             "pinned": FLAG,
             "expires_at": TEXT,
             "metadata": OBJECT,
+            "tier": one_of(*TIERS),
+            "entities": {"type": "array", "items": {"anyOf": [TEXT, OBJECT]}},
+            "relations": {"type": "array", "items": TEXTS},
+            "candidate": FLAG,
         },
         "",
-        _store("remember"),
+        store_call("remember"),
+    ),
+    Tool(
+        "memory_prewrite",
+        "Before remembering: is this text new? Gives a verdict and the nearest memories.",
+        {"text!": TEXT, "project_root": TEXT, "session_id": TEXT},
+        "RI",
+        store_call("prewrite"),
     ),
     Tool(
         "memory_recall_compact",
@@ -79,42 +91,42 @@ TOOLS: list[Tool] = [
         "RI",
         _recall("recall"),
     ),
-    Tool("memory_confirm", "Mark a stale memory as still true.", _ADDRESS, "", _store("confirm")),
-    Tool("memory_forget", "Stop recalling a topic.", _ADDRESS, "DI", _store("forget")),
+    Tool("memory_confirm", "Mark a stale memory as still true.", _ADDRESS, "", store_call("confirm")),
+    Tool("memory_forget", "Stop recalling a topic.", _ADDRESS, "DI", store_call("forget")),
     Tool(
         "memory_checkpoint",
         "Save a session's progress.",
         {"project_root!": TEXT, "session_id!": TEXT, **_PROGRESS},
         "",
-        _store("checkpoint"),
+        store_call("checkpoint"),
     ),
     Tool(
         "memory_open_task",
         "Start work that spans conversations.",
         {"project_root!": TEXT},
         "",
-        _store("open_task"),
+        store_call("open_task"),
     ),
     Tool(
         "memory_task_checkpoint",
         "Save a task's progress.",
         {**_TASK, **_PROGRESS},
         "",
-        _store("task_checkpoint"),
+        store_call("task_checkpoint"),
     ),
     Tool(
         "memory_task_context",
         "Resume a task: rules and progress.",
         {**_TASK, "token_budget": INTEGER},
         "RI",
-        _store("task_context"),
+        store_call("task_context"),
     ),
-    Tool("memory_close_task", "End a task for good.", _TASK, "", _store("close_task")),
+    Tool("memory_close_task", "End a task for good.", _TASK, "", store_call("close_task")),
     Tool(
         "memory_pattern_predict",
         "Find a verified script for a repeatable task.",
         {"project_root!": TEXT, "task_type!": TEXT, "features!": OBJECT},
         "RI",
-        _store("predict_pattern"),
+        store_call("predict_pattern"),
     ),
 ]

@@ -27,6 +27,7 @@ GROUPS: dict[str, list[Command]] = {
     ],
     "Remember": [
         Command("remember", "memories.remember", "save a memory, or replace the one under its topic"),
+        Command("prewrite", "curation.prewrite", "whether a text is new, or updates or repeats a memory"),
         Command("recall", "memories.recall", "the memories that match a query, or the most important"),
         Command("recall-compact", "memories.recall_compact", "the same as an SMC/1 packet"),
         Command("confirm", "memories.confirm", "record that a memory still holds for its changed code"),
@@ -41,6 +42,7 @@ GROUPS: dict[str, list[Command]] = {
         Command("projects", "upkeep.projects", "the projects that this home knows, with their IDs and sizes"),
         Command("install", "install.install", "connect Codex, DeepSeek Harness, Claude Code or Git"),
         Command("uninstall", "install.uninstall", "undo `install`"),
+        Command("schema", "schema.schema", "a command's arguments as JSON Schema"),
         Command("hook", "hook.hook", "answer a host's hook; `install` registers it"),
     ],
     "The index": [
@@ -67,6 +69,26 @@ GROUPS: dict[str, list[Command]] = {
     ],
     "Meaning, entities and documents": [
         Command("models", "models.models", "download, connect or show the models for search by meaning"),
+        Command("reindex", "curation.reindex", "rebuild the search tables; with --embed, the vectors too"),
+        Command("entity-list", "entities.entity_list", "the things that memories are about"),
+        Command("entity-graph", "entities.entity_graph", "relations between entities, with their evidence"),
+        Command("entity-edit", "entities.entity_edit", "rename or describe an entity, or change its aliases"),
+        Command("entity-merge", "entities.entity_merge", "make two entities one"),
+        Command("entity-reset", "entities.entity_reset", "undo an entity's edits and its merge"),
+        Command("document-ingest", "documents.document_ingest", "store files and folders as documents"),
+        Command("document-search", "documents.document_search", "passages for a query, with path and lines"),
+        Command("document-get", "documents.document_get", "a stored document, or one chunk"),
+        Command("document-list", "documents.document_list", "the stored documents, and which have changed"),
+        Command("document-duplicates", "documents.document_duplicates", "chunks that say the same"),
+        Command("document-candidates", "documents.document_candidates", "the most used chunks"),
+        Command("document-prune", "documents.document_prune", "forget documents or chunks"),
+    ],
+    "Review and upkeep of memories": [
+        Command("mark-used", "curation.mark_used", "record that a session relied on memories or chunks"),
+        Command("maintain", "curation.maintain", "expire, promote and find duplicates; previews by default"),
+        Command("candidate-list", "curation.candidate_list", "proposed memories that wait for review"),
+        Command("candidate-review", "curation.candidate_review", "approve, reject or quarantine one"),
+        Command("stats", "curation.stats", "counts of memories, entities, documents and vectors"),
     ],
     "Care of the store": [
         Command(

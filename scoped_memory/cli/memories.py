@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
+from eir.errors import ScopedMemoryError
 from scoped_memory.cli.common import Handler, add_budget, add_root
 from scoped_memory.cli.memory_arguments import (
     add_address,
@@ -30,13 +31,53 @@ def remember(parser: ArgumentParser) -> Handler:
     parser.add_argument("--category", help=", ".join(CATEGORIES))
     parser.add_argument("--pinned", "--pin", action="store_true", help="put it before unpinned memories")
     parser.add_argument("--expires-at", metavar="TIME", help="ISO-8601 with a zone; not recalled after that")
-    parser.add_argument("--metadata", default="{}", metavar="JSON", help="an object of your own")
+    parser.add_argument(
+        "--metadata", default="{}", metavar="JSON", help="an object of your own; @FILE or - reads it"
+    )
+    parser.add_argument("--tier", help="durable (default), or short-term: `maintain` promotes or expires it")
+    add_repeatable(parser, "--entity", "entities", "NAME", "something that the memory is about")
+    parser.add_argument(
+        "--relation",
+        action="append",
+        default=[],
+        nargs=3,
+        dest="relations",
+        metavar=("SUBJECT", "PREDICATE", "OBJECT"),
+        help="a relation that the memory is evidence for (repeatable)",
+    )
+    parser.add_argument(
+        "--graph",
+        default="{}",
+        metavar="JSON",
+        help='{"entities": [{"name", "type", "aliases"}], "relations": [[subject, predicate, object]]};'
+        " @FILE or - reads it",
+    )
+    parser.add_argument("--candidate", action="store_true", help="only put it up for review")
     add_dry_run(parser)
-    return lambda options: store_for(options).remember(
+    return _remember
+
+
+def _remember(options: Namespace) -> object:
+    if [options.content, options.metadata, options.graph].count("-") > 1:
+        raise ScopedMemoryError(
+            "Only one argument can be read from standard input; give the others as @FILE."
+        )
+    graph = parsed_json(options.graph, "--graph")
+    lists = named(options, "entities", "relations")
+    if not isinstance(graph, dict) or not all(
+        name in lists and isinstance(graph[name], list) for name in graph
+    ):
+        raise ScopedMemoryError(
+            '--graph must be an object with the lists "entities" and "relations", or one of them.'
+        )
+    return store_for(options).remember(
         content=text_or_input(options.content),
         metadata=parsed_json(options.metadata, "--metadata"),
+        **{name: graph.get(name, []) + given for name, given in lists.items()},
         **address(options),
-        **named(options, "tags", "anchors", "importance", "category", "pinned", "expires_at"),
+        **named(
+            options, "tags", "anchors", "importance", "category", "pinned", "expires_at", "tier", "candidate"
+        ),
     )
 
 
@@ -86,6 +127,7 @@ def _add_request(parser: ArgumentParser) -> None:
     add_repeatable(parser, "--scope", "scopes", "SCOPE", "only this scope")
     add_repeatable(parser, "--tag", "tags", "TAG", "only memories with this tag")
     parser.add_argument("--category", help=f"only this one of {', '.join(CATEGORIES)}")
+    parser.add_argument("--tier", help="only durable, or only short-term")
     parser.add_argument("--actor", metavar="NAME", help="also see this agent's own vault notes")
     add_budget(parser)
 
@@ -94,5 +136,5 @@ def _request(options: Namespace) -> dict[str, Any]:
     return {
         "project_root": options.root,
         "query": text_or_input(options.query),
-        **named(options, "session_id", "scopes", "tags", "category", "actor", "token_budget"),
+        **named(options, "session_id", "scopes", "tags", "category", "tier", "actor", "token_budget"),
     }

@@ -3,6 +3,7 @@
 import json
 import sys
 from argparse import ArgumentParser, Namespace
+from pathlib import Path
 from typing import Any
 
 from eir.errors import ScopedMemoryError
@@ -35,8 +36,29 @@ def add_repeatable(parser: ArgumentParser, flag: str, dest: str, metavar: str, h
 def add_address(parser: ArgumentParser) -> None:
     parser.add_argument("scope", metavar="SCOPE", help=", ".join(SCOPES))
     parser.add_argument("topic", metavar="TOPIC", help="the memory's name within its scope")
+    add_place(parser)
+
+
+def add_place(parser: ArgumentParser) -> None:
     parser.add_argument("--project-root", metavar="DIR", help="needed for project and session scope")
     parser.add_argument("--session-id", metavar="ID", help="needed for session scope")
+
+
+def add_session(parser: ArgumentParser) -> None:
+    parser.add_argument("--session-id", metavar="ID", help="also read this session's scope")
+
+
+def add_reach(parser: ArgumentParser) -> None:
+    add_session(parser)
+    add_repeatable(
+        parser, "--inherit-project", "inherit_project_ids", "ID", "also read this project, under a grant"
+    )
+
+
+def add_limit(parser: ArgumentParser, default: int, what: str) -> None:
+    parser.add_argument(
+        "--limit", type=int, default=default, metavar="N", help=f"at most so many {what} (default: {default})"
+    )
 
 
 def address(options: Namespace) -> dict[str, Any]:
@@ -63,11 +85,21 @@ def text_or_input(value: str) -> str:
     return decode(sys.stdin.buffer.read()) if value == "-" else value
 
 
-def parsed_json(text: str, what: str) -> Json:
+def parsed_json(given: str, what: str) -> Json:
+    """Given inline, as `@FILE`, or as `-` for standard input."""
+    try:
+        text = (
+            decode(Path(given[1:]).expanduser().read_bytes())
+            if given.startswith("@")
+            else text_or_input(given)
+        )
+    except (OSError, ValueError, RuntimeError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise ScopedMemoryError(f"Cannot read {what} from the file {given[1:]!r}: {cause}.") from None
     try:
         value: Json = json.loads(text)
     except (ValueError, RecursionError) as error:
         raise ScopedMemoryError(
-            f"""{what} is not valid JSON ({error}); pass an object such as '{{"key": "value"}}'."""
+            f"""{what} is not valid JSON ({error}); pass '{{"key": "value"}}' or the like, @FILE or -."""
         ) from None
     return value

@@ -40,13 +40,17 @@ def rebuild_audit(parser: ArgumentParser) -> Handler:
 
 def purge(parser: ArgumentParser) -> Handler:
     add_address(parser)
+    parser.add_argument(
+        "--kind", default="memory", help="what TOPIC names: a memory (default), a document or an entity"
+    )
     parser.add_argument("--yes", action="store_true", help="do not ask for confirmation")
     add_dry_run(parser)
 
     def run(options: Namespace) -> object:
+        target = {**address(options), "kind": options.kind}
         if not options.yes and not options.dry_run:
-            _confirm_purge(MemoryStore(options.home, dry_run=True).purge(**address(options))["purged_events"])
-        return store_for(options).purge(**address(options))
+            _confirm_purge(MemoryStore(options.home, dry_run=True).purge(**target)["purged_events"])
+        return store_for(options).purge(**target)
 
     return run
 

@@ -47,16 +47,15 @@ def store(patient: Patient) -> Iterator[Finding]:
     else:
         yield Finding("ok", f"{report['checked']} events are intact, and the audit log matches them.")
 
-    def rebuild_search_tables() -> None:
-        with Database(memories.home, memories.owner, writes=True) as db, db.locked():
-            derived.rebuild(db.sql)
-
     with suppress(ScopedMemoryError):
         notice = memories.status().get("notice")
-        memories.recall_compact(query="doctor")
+        memories.recall_compact()
+        with Database(memories.home, memories.owner) as db:
+            for table in derived.TABLES:
+                db.sql.execute(f"SELECT * FROM {table} LIMIT 1")
         yield from [Finding("warning", notice)] if notice else []
         return
-    yield Finding("error", "The tables that recall uses cannot be read.", REPAIR, rebuild_search_tables)
+    yield Finding("error", "The tables that recall uses cannot be read.", REPAIR, memories.reindex)
 
 
 def index(patient: Patient) -> Iterator[Finding]:

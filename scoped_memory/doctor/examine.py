@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from typing import Any
 
 from eir.errors import ScopedMemoryError
-from scoped_memory.doctor import connections, data, tools, vault
+from scoped_memory.doctor import connections, data, models, tools, vault
 from scoped_memory.doctor.finding import Check, Finding, Patient
 
 CHECKS: dict[str, Check] = {
     "home": data.home,
     "store": data.store,
     "index": data.index,
+    "models": models.models,
     "vault": vault.vault,
     "grammars": tools.grammars,
     "tokenizer": tools.tokenizer,

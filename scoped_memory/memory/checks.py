@@ -72,9 +72,20 @@ def choice(value: object, what: str, choices: Sequence[str]) -> str:
 
 
 def importance(value: object) -> int:
-    if isinstance(value, bool) or not isinstance(value, int) or not 0 <= value <= 100:
-        raise ScopedMemoryError("The importance must be a whole number from 0 to 100.")
+    return whole_number(value, "importance", 0, 100)
+
+
+def whole_number(value: object, what: str, least: int, most: int) -> int:
+    if isinstance(value, bool) or not isinstance(value, int) or not least <= value <= most:
+        raise ScopedMemoryError(f"The {what} must be a whole number from {least} to {most}.")
     return value
+
+
+def query(value: object) -> str:
+    """Trimmed, and perhaps empty."""
+    if not isinstance(value, str):
+        raise ScopedMemoryError(f"The query must be text, not {type(value).__name__}.")
+    return value.strip()
 
 
 def json_object(value: object, what: str, *, stored: bool = True) -> Json:

@@ -36,6 +36,7 @@ class Database:
         self.path = home / DATABASE_FILE
         self.log_path = home / AUDIT_LOG_FILE
         self.registry = Registry(home)
+        self.warnings: list[str] = []
         self._creates = writes and not dry_run
         self._connection: sqlite3.Connection | None = None
         self._projects: list[Project] = []
@@ -84,7 +85,9 @@ class Database:
 
     def remarks(self) -> Json:
         """What the caller should know beside the result."""
-        warning = " ".join(project.warning for project in self._projects if project.warning)
+        warning = " ".join(
+            [*(project.warning for project in self._projects if project.warning), *self.warnings]
+        )
         return {name: value for name, value in {"warning": warning, "dry_run": self.dry_run}.items() if value}
 
     @contextmanager

@@ -13,11 +13,15 @@ VAULT_SCOPE = "vault"
 """Of a note that recall shows beside memories. No event has it."""
 CATEGORIES = ("fact", "decision", "preference", "lesson", "constraint", "failure")
 LIVE_KINDS = ("remember", "supersede", "checkpoint")
+DURABLE, SHORT_TERM = TIERS = ("durable", "short-term")
+# The scopes of events that are kept beside a scope's memories, under the same project and session.
+CANDIDATE, CHUNK, DOCUMENT, ENTITY, USE = "candidate", "chunk", "document", "entity", "use"
 DEFAULT_IMPORTANCE = 50
 TASK_BUDGET = 1200
 CHECKPOINT_TOPIC = "checkpoint/latest"
 INDEX_TOPIC = "engineering/index/latest"
 INDEX_TAG = "engineering-ir"
+_CHECKPOINT_MARKS = ('"summary":', '"decisions":', '"constraints":', '"next_steps":', '"evidence":', "\\n")
 
 
 class Key(NamedTuple):
@@ -28,6 +32,11 @@ class Key(NamedTuple):
     project_id: str | None
     session_id: str | None
     topic: str
+
+    @property
+    def memory_scope(self) -> str:
+        """The scope whose memories a document, a candidate or the like is kept beside."""
+        return "session" if self.session_id else "project" if self.project_id else "user"
 
 
 class Event(NamedTuple):
@@ -60,6 +69,18 @@ class Event(NamedTuple):
     def anchors(self) -> Sequence[Json]:
         anchors: Sequence[Json] = self.details.get("anchors", ())
         return anchors
+
+    @property
+    def text(self) -> str:
+        """What it can be found by."""
+        title, content = self.topic, self.content
+        if self.scope == CHUNK:
+            title = f"{title.rpartition('#')[0]} {self.details.get('heading', '')}"
+        elif self.kind == "checkpoint":
+            # Its JSON keys and escapes are not what the checkpoint is about.
+            for mark in _CHECKPOINT_MARKS:
+                content = content.replace(mark, " ")
+        return "\n".join([title, content, *self.tags])
 
     @property
     def category(self) -> str:

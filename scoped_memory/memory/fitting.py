@@ -15,8 +15,11 @@ Cost = Callable[[Sequence[Item]], int]
 """The tokens of a whole reply with these items."""
 
 
-def fit(items: Iterable[Item], cost: Cost, budget: int) -> list[Item]:
-    """Items that do not fit are skipped. If the first is too large, it is clipped and returned alone."""
+def fit(items: Iterable[Item], cost: Cost, budget: int, *, gaps: bool = True) -> list[Item]:
+    """Items that do not fit are skipped, or without `gaps` end the list.
+
+    If the first is too large, it is clipped and returned alone.
+    """
     chosen: list[Item] = []
     frame = cost([])
     room, misses = budget - frame, 0
@@ -30,7 +33,7 @@ def fit(items: Iterable[Item], cost: Cost, budget: int) -> list[Item]:
             return [clipped]
         else:
             misses += 1
-        if room < SMALLEST_ITEM or misses == _MISSES_BEFORE_GIVING_UP:
+        if room < SMALLEST_ITEM or misses == (_MISSES_BEFORE_GIVING_UP if gaps else 1):
             break
     # Tokens can merge or split where items meet, so only the whole is exact.
     while cost(chosen) > budget:

@@ -18,7 +18,9 @@ _SHOWN_FIELDS = (
     "tags",
     "importance",
 )
-_SHOWN_DETAILS = ("category", "pinned", "expires_at", "origin")
+_SHOWN_DETAILS = ("category", "pinned", "expires_at", "origin", "tier", "relations")
+# Short, as they count against the budget. The result's `warning` has the cause.
+_WARNINGS = {"lexical": "by words alone", "rerank": "not reranked", "incomplete": "some have no vector"}
 
 
 class Item(NamedTuple):
@@ -35,6 +37,7 @@ class Item(NamedTuple):
         details = self.event.details
         anchors = list(map(anchor_label, self.event.anchors))
         optional = {name: details.get(name) for name in _SHOWN_DETAILS}
+        optional["entities"] = [entity["name"] for entity in details.get("entities", ())]
         optional |= {"anchors": anchors, "stale": self.stale, "truncated": self.clipped}
         return {
             **{name: getattr(self.event, name) for name in _SHOWN_FIELDS},
@@ -53,10 +56,11 @@ def context_of(items: Sequence[Item]) -> str:
     return "\n".join(canonical_json(item.full()) for item in items)
 
 
-def packet_of(items: Sequence[Item], *, more: bool) -> Json:
+def packet_of(items: Sequence[Item], *, more: bool, warnings: Sequence[str] = ()) -> Json:
     stale = [position for position, item in enumerate(items) if item.stale]
     return {
         "v": "SMC/1",
+        **({"w": [[code, _WARNINGS[code]] for code in warnings]} if warnings else {}),
         "r": [item.row() for item in items],
         **({"stale": stale} if stale else {}),
         "more": more,

@@ -11,7 +11,8 @@ from scoped_memory.memory.events import Event, Key, hex_digest
 
 _COLUMNS = ", ".join(Event._fields)
 SELECT_ENTRIES = f"SELECT seq, link, {_COLUMNS} FROM events"
-OF_KEY = "owner_id = ? AND scope = ? AND project_id IS ? AND session_id IS ? AND topic = ?"
+OF_PLACE = "owner_id = ? AND scope = ? AND project_id IS ? AND session_id IS ?"
+OF_KEY = f"{OF_PLACE} AND topic = ?"
 
 
 class Entry(NamedTuple):
@@ -60,6 +61,22 @@ def newest(sql: sqlite3.Connection, key: Key) -> Entry | None:
     query = f"{SELECT_ENTRIES} WHERE {OF_KEY} ORDER BY created_at DESC, seq DESC LIMIT 1"
     row = sql.execute(query, key).fetchone()
     return entry_of(row) if row else None
+
+
+def live(
+    sql: sqlite3.Connection, owner_id: str, scope: str, project_id: str | None, session_id: str | None
+) -> list[Event]:
+    """The newest event of each topic that is not forgotten, by topic."""
+    place = (owner_id, scope, project_id, session_id)
+    topics = sql.execute(
+        f"SELECT DISTINCT topic FROM events WHERE {OF_PLACE} ORDER BY topic", place
+    ).fetchall()
+    found = (newest(sql, Key(*place, topic)) for (topic,) in topics)
+    return [entry.event for entry in found if entry and entry.event.content]
+
+
+def has_link(sql: sqlite3.Connection, seq: int, link: str) -> bool:
+    return bool(sql.execute("SELECT 1 FROM events WHERE seq = ? AND link = ?", (seq, link)).fetchone())
 
 
 def head(sql: sqlite3.Connection) -> tuple[int, str]:

@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+from collections.abc import Iterable
 from functools import cache
 from heapq import nlargest
 from math import log
@@ -74,6 +75,11 @@ def matches(sql: sqlite3.Connection, visible: Searchable, query: str, more_room:
         for memory, (score, rarity, count) in found.items()
         if count >= needed
     }
+
+
+def rarities(sql: sqlite3.Connection, visible: Searchable, terms: Iterable[str]) -> dict[str, float]:
+    (size,) = sql.execute(f"SELECT total(memories) FROM spaces WHERE {visible.in_spaces}").fetchone()
+    return {term: _weigh(sql, visible, term, size, telling=True).rarity for term in terms}
 
 
 def _weigh(sql: sqlite3.Connection, visible: Searchable, text: str, size: float, *, telling: bool) -> _Term:

@@ -8,7 +8,7 @@ from eir.canonical import canonical_json
 from eir.checkout import first_line
 from eir.errors import ScopedMemoryError
 from eir.identity import Folder, Project
-from scoped_memory.memory import anchors, checks, journal, tasks
+from scoped_memory.memory import anchors, checks, journal, tasks, uses
 from scoped_memory.memory.database import Database
 from scoped_memory.memory.events import (
     CATEGORIES,
@@ -17,11 +17,14 @@ from scoped_memory.memory.events import (
     INDEX_TOPIC,
     LIVE_KINDS,
     SCOPES,
+    SHORT_TERM,
+    TIERS,
     Event,
     Json,
     Key,
     new_event,
 )
+from scoped_memory.memory.visible import visible_from
 
 _CHECKPOINT_IMPORTANCE = 90
 _INDEX_IMPORTANCE = 85
@@ -65,7 +68,12 @@ def checked_note(
     category: str | None,
     pinned: bool,
     expires_at: str | None,
+    tier: str | None,
+    entities: Sequence[str | Json],
+    relations: Sequence[Sequence[str] | Json],
 ) -> Note:
+    from scoped_memory.memory.graph_capture import checked_entities, checked_relations
+
     own_metadata = checks.json_object({} if metadata is None else metadata, "metadata")
     if "sm" in own_metadata:
         raise ScopedMemoryError("The metadata key `sm` is reserved; use another.")
@@ -73,6 +81,9 @@ def checked_note(
         "category": category is not None and checks.choice(category, "category", CATEGORIES),
         "pinned": bool(pinned),
         "expires_at": expires_at is not None and checks.future_time(expires_at),
+        "tier": tier is not None and checks.choice(tier, "tier", TIERS) == SHORT_TERM and SHORT_TERM,
+        "entities": checked_entities(entities),
+        "relations": checked_relations(relations),
     }
     return Note(
         checks.storable(content, "content", checks.MAX_CONTENT),
@@ -102,11 +113,42 @@ def locate(db: Database, address: Address, *, create: bool = False) -> tuple[Key
 
 
 def remember(db: Database, address: Address, note: Note, anchored_to: Sequence[str]) -> Json:
+    from scoped_memory.memory import duplicates
+
+    key, note = prepare(db, address, note, anchored_to)
+    with db.writing():
+        event = write(db, key, with_graph(db, key, note))
+    return event._asdict() | duplicates.of_write(db, event, key)
+
+
+def prepare(db: Database, address: Address, note: Note, anchored_to: Sequence[str]) -> tuple[Key, Note]:
+    """The index may take a while, so this happens before the store is locked."""
     key, project = locate(db, address, create=True)
     resolved = anchors.resolve_all(db, address.project_root, anchored_to)
-    details = {**note.details, "anchors": resolved, "origin": _origin(project)}
-    with db.writing():
-        return write(db, key, note._replace(details=details))._asdict()
+    return key, note._replace(details={**note.details, "anchors": resolved, "origin": _origin(project)})
+
+
+def with_graph(db: Database, key: Key, note: Note) -> Note:
+    """With its entities matched to the known ones. Only inside `db.writing`."""
+    from scoped_memory.memory.graph import Graph
+    from scoped_memory.memory.graph_capture import resolved
+
+    visible = visible_from(db, key)
+    entities, relations = (note.details.get(name) or () for name in ("entities", "relations"))
+    if not entities and not relations:
+        return note
+    return note._replace(details=note.details | resolved(Graph(db, visible), entities, relations))
+
+
+def note_of(event: Event) -> Note:
+    metadata = {name: value for name, value in event.metadata.items() if name != "sm"}
+    return Note(event.content, event.tags, event.importance, metadata, event.details)
+
+
+def rewrite(db: Database, event: Event, details: Json) -> Event:
+    """The same memory with some other details. Only inside `db.writing`."""
+    note = note_of(event)._replace(details=event.details | details)
+    return write(db, event.key, note, "checkpoint" if event.kind == "checkpoint" else None)
 
 
 def write(db: Database, key: Key, note: Note, kind: str | None = None) -> Event:
@@ -121,17 +163,11 @@ def confirm(db: Database, address: Address) -> Json:
     key, _ = locate(db, address)
     seen = _live(db, key)
     # The index may take a while, so this happens before the store is locked.
-    details = {
-        **seen.details,
-        "anchors": anchors.renew(db, address.project_root, seen.anchors),
-        "confirmed": True,
-    }
-    metadata = {name: value for name, value in seen.metadata.items() if name != "sm"}
+    details = {"anchors": anchors.renew(db, address.project_root, seen.anchors), "confirmed": True}
     with db.writing():
         if _live(db, key) != seen:
             raise ScopedMemoryError(f"The memory {key.topic!r} changed meanwhile; read it and confirm again.")
-        note = Note(seen.content, seen.tags, seen.importance, metadata, details)
-        return write(db, key, note, "checkpoint" if seen.kind == "checkpoint" else None)._asdict()
+        return rewrite(db, seen, details)._asdict()
 
 
 def forget(db: Database, address: Address) -> Json:
@@ -159,7 +195,9 @@ def checkpoint(
     with db.writing():
         if is_task:
             tasks.require_open(db, key.project_id, session_id)
-        return write(db, key, note, "checkpoint")._asdict()
+        event = write(db, key, note, "checkpoint")
+        uses.mark_cited(db, event, fields["evidence"])
+    return event._asdict()
 
 
 def record_ingest(db: Database, root: Folder, summary: Json, index_file: str) -> str:

@@ -10,7 +10,7 @@ from eir.errors import ScopedMemoryError
 from eir.identity import Folder, Project
 from scoped_memory.memory import checks, journal, tasks
 from scoped_memory.memory.database import Database
-from scoped_memory.memory.events import Json
+from scoped_memory.memory.events import CHUNK, Json
 
 _OLD_LOG_FILE = "events.jsonl"
 
@@ -52,7 +52,8 @@ def require_known(db: Database, project_id: str) -> str:
 def list_projects(db: Database) -> Json:
     counts = dict(
         db.sql.execute(
-            "SELECT project_id, sum(memories) FROM spaces WHERE owner_id = ? GROUP BY 1", (db.owner,)
+            "SELECT project_id, sum(memories) FROM spaces WHERE owner_id = ? AND scope != ? GROUP BY 1",
+            (db.owner, CHUNK),
         )
     )
     listed = [
@@ -81,8 +82,8 @@ def status(db: Database, root: Folder | None) -> Json:
         events, active = db.sql.execute(
             "SELECT (SELECT count(*) FROM events WHERE owner_id = :owner), count(*)"
             " FROM memories JOIN spaces USING (space)"
-            " WHERE owner_id = :owner AND (expires_at IS NULL OR expires_at > :now)",
-            {"owner": db.owner, "now": now()},
+            " WHERE owner_id = :owner AND scope != :chunk AND (expires_at IS NULL OR expires_at > :now)",
+            {"owner": db.owner, "now": now(), "chunk": CHUNK},
         ).fetchone()
         return {
             "home": str(db.home),

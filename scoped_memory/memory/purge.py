@@ -1,28 +1,51 @@
 """Erasing a topic's text for good: the only rewrite of the journal."""
 
 from eir.errors import ScopedMemoryError
-from scoped_memory.memory import audit_log, derived, integrity, journal
+from scoped_memory.memory import audit_log, checks, derived, documents, integrity, journal
 from scoped_memory.memory.database import Database
-from scoped_memory.memory.events import Event, Json, new_event
+from scoped_memory.memory.entities import edit_key
+from scoped_memory.memory.entity_names import name_key
+from scoped_memory.memory.events import CANDIDATE, DOCUMENT, ENTITY, Event, Json, Key, new_event
 from scoped_memory.memory.notes import Address, locate
 
+KINDS = ("memory", DOCUMENT, ENTITY)
 
-def purge(db: Database, address: Address) -> Json:
-    key, _ = locate(db, address)
-    if not journal.newest(db.sql, key):
-        raise ScopedMemoryError(f"There is no {key.scope} memory {key.topic!r}, live or forgotten.")
+
+def purge(db: Database, address: Address, kind: str) -> Json:
+    place, keys = _keys(db, address, checks.choice(kind, "kind", KINDS))
+    if not keys:
+        raise ScopedMemoryError(f"There is no {place.scope} {kind} {place.topic!r}, live or forgotten.")
     require_sound(db)
+    count = 0
     with db.writing():
-        events = journal.select(db.sql, journal.OF_KEY, key)
-        erased = {event.event_id: event.erased().digest() for event in events if event.content}
-        # With nothing left to erase, a second run still finishes the work of one that was interrupted.
-        record = events[-1]
-        if erased:
-            record = db.record(new_event("purge", key, details={"erased": erased}, after=events[-1]))
-            erase(db, record)
+        for key in keys:
+            events = journal.select(db.sql, journal.OF_KEY, key)
+            erased = {event.event_id: event.erased().digest() for event in events if event.content}
+            # With nothing left to erase, a second run still finishes the work of one that was interrupted.
+            record, count = events[-1], count + len(erased)
+            if erased:
+                record = db.record(new_event("purge", key, details={"erased": erased}, after=events[-1]))
+                erase(db, record)
     if not db.dry_run:
         scrub(db)
-    return {"event_id": record.event_id, "topic": key.topic, "purged_events": len(erased)}
+    return {"event_id": record.event_id, "topic": place.topic, "purged_events": count}
+
+
+def _keys(db: Database, address: Address, kind: str) -> tuple[Key, list[Key]]:
+    """What was named, and every key with events that may hold its text: its own last."""
+    place, project = locate(db, address)
+    keys = [place._replace(scope=CANDIDATE), place]
+    if kind == ENTITY:
+        keys = [edit_key(place, name_key(place.topic))]
+    elif kind == DOCUMENT:
+        names = documents.names_for(place.topic, documents.root_of(address, project))
+        found = (place._replace(scope=DOCUMENT, topic=name) for name in names)
+        document = next((key for key in found if journal.newest(db.sql, key)), None)
+        versions = journal.select(db.sql, journal.OF_KEY, document) if document else []
+        digests = {digest for version in versions for digest, _ in version.details.get("chunks", ())}
+        chunks = [documents.chunk_key(document, digest) for digest in sorted(digests)] if document else []
+        keys = [*chunks, *(key._replace(scope=CANDIDATE) for key in chunks), *filter(None, [document])]
+    return place, [key for key in keys if journal.newest(db.sql, key)]
 
 
 def require_sound(db: Database) -> None:

@@ -17,8 +17,9 @@ MIN_SHARE_OF_BEST = 0.2
 # Boosts, as shares of a memory's own score.
 IMPORTANCE_BOOST = 0.1
 PINNED_BOOST = 0.1
-RECENCY_BOOST = 0.05
-RECENCY_HALF_LIFE_DAYS = 180
+# For the newest memory, and the days in which that halves.
+RECENCY = (0.05, 180)
+SHORT_TERM_RECENCY = (0.2, 30)
 # What was written just before or after a better match tends to be about the same thing, so it makes up
 # this share of the difference.
 NEIGHBOUR_SHARE = 0.3
@@ -29,13 +30,6 @@ class Ranked(NamedTuple):
     """Best first."""
     available: int
     """How many are relevant, with those beyond the limit."""
-
-
-def rank(sql: sqlite3.Connection, visible: Visible, query: str, limit: int) -> Ranked:
-    if not query:
-        return by_importance(sql, visible, limit)
-    scores = candidates(sql, visible, query)
-    return Ranked(order(sql, scores, limit), len(scores))
 
 
 def by_importance(sql: sqlite3.Connection, visible: Visible, limit: int) -> Ranked:
@@ -52,11 +46,6 @@ def by_importance(sql: sqlite3.Connection, visible: Visible, limit: int) -> Rank
     return Ranked([row[-1] for row in sorted(rows)[:limit]], visible.size(sql))
 
 
-def candidates(sql: sqlite3.Connection, visible: Visible, query: str) -> dict[int, float]:
-    """The score of each relevant memory."""
-    return relevant_scores(lexical.matches(sql, visible, query))
-
-
 def relevant_scores(matches: Mapping[int, lexical.Match]) -> dict[int, float]:
     scores = {
         memory: match.score
@@ -67,20 +56,26 @@ def relevant_scores(matches: Mapping[int, lexical.Match]) -> dict[int, float]:
     return {memory: score for memory, score in scores.items() if score >= floor}
 
 
-def order(sql: sqlite3.Connection, scores: Mapping[int, float], limit: int) -> list[int]:
-    pool = nlargest(limit, scores, key=lambda memory: (scores[memory], memory))
+def best_of(scores: Mapping[int, float], count: int) -> list[int]:
+    return nlargest(count, scores, key=lambda memory: (scores[memory], memory))
+
+
+def order(
+    sql: sqlite3.Connection, scores: Mapping[int, float], limit: int, neighbour_share: float = NEIGHBOUR_SHARE
+) -> list[int]:
     rows = sql.execute(
-        """SELECT memory, importance, pinned, coalesce(julianday(created_at), 0),
+        """SELECT memory, importance, pinned, coalesce(julianday(created_at), 0), short_term,
             (SELECT max(memory) FROM memories WHERE space = m.space AND memory < m.memory AND listed),
             (SELECT min(memory) FROM memories WHERE space = m.space AND memory > m.memory AND listed)
         FROM memories AS m WHERE memory IN (SELECT value FROM json_each(?))""",
-        (json.dumps(pool),),
+        (json.dumps(best_of(scores, limit)),),
     ).fetchall()
     newest = max((row[3] for row in rows), default=0)
     final = {}
-    for memory, importance, pinned, day, before, after in rows:
-        freshness = 0.5 ** (int(newest - day) / RECENCY_HALF_LIFE_DAYS)
-        boost = IMPORTANCE_BOOST * importance / 100 + PINNED_BOOST * pinned + RECENCY_BOOST * freshness
+    for memory, importance, pinned, day, short_term, before, after in rows:
+        most, half_life = SHORT_TERM_RECENCY if short_term else RECENCY
+        freshness = most * 0.5 ** (int(newest - day) / half_life)
+        boost = IMPORTANCE_BOOST * importance / 100 + PINNED_BOOST * pinned + freshness
         lead = max(scores.get(before, 0), scores.get(after, 0), scores[memory]) - scores[memory]
-        final[memory] = (scores[memory] + NEIGHBOUR_SHARE * lead) * (1 + boost)
+        final[memory] = (scores[memory] + neighbour_share * lead) * (1 + boost)
     return sorted(final, key=lambda memory: (-final[memory], -memory))

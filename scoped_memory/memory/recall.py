@@ -8,13 +8,14 @@ from eir.errors import ScopedMemoryError
 from eir.identity import Folder, Project
 from packer.budget import check_budget
 from packer.tokens import token_counter
-from scoped_memory.memory import anchors, checks, journal, ranking, tasks
+from scoped_memory.memory import anchors, checks, journal, meaning, ranking, tasks
 from scoped_memory.memory.database import Database
 from scoped_memory.memory.events import INDEX_TAG, SCOPES, Json
 from scoped_memory.memory.fitting import SMALLEST_ITEM, fit
 from scoped_memory.memory.items import Item, context_of, packet_of
+from scoped_memory.memory.meaning import Meaning
 from scoped_memory.memory.ranking import Ranked
-from scoped_memory.memory.visible import visible_set
+from scoped_memory.memory.visible import Visible, visible_set
 from scoped_memory.memory.with_notes import Notes, find_notes
 
 RULE_TAG = "durable-rule"
@@ -31,14 +32,15 @@ class Request(NamedTuple):
     inherit_project_ids: Sequence[str] = ()
     tags: Sequence[str] = ()
     category: str | None = None
+    tier: str | None = None
     actor: str | None = None
 
 
 def recall(db: Database, request: Request, budget: int) -> Json:
-    limit, count = _limit(budget), token_counter(db.home)
-    project = _project_of(db, request)
-    with db.reading():
-        ranked = search(db, project, request, limit)
+    limit, count = limit_for(budget), token_counter(db.home)
+    project = project_of(db, request)
+    with meaning.reading(db) as found:
+        ranked = search(found, project, request, limit)
         notes = _notes(db, project, request)
         items = fit(
             notes.among(load(db, project, ranked.memories)), lambda some: count(context_of(some)), budget
@@ -53,46 +55,63 @@ def recall(db: Database, request: Request, budget: int) -> Json:
         "available_items": available,
         "current_project_id": project.project_id if project else None,
         "inherited_project_ids": _inherited(request),
+        **_retrieval(found, request),
     }
 
 
 def recall_compact(db: Database, request: Request, budget: int) -> Json:
-    limit = _limit(budget)
-    project = _project_of(db, request)
-    with db.reading():
-        ranked = search(db, project, request, limit)
-        return _compact(db, project, ranked, _notes(db, project, request), budget)
+    limit = limit_for(budget)
+    project = project_of(db, request)
+    with meaning.reading(db) as found:
+        ranked = search(found, project, request, limit)
+        return _compact(found, project, ranked, _notes(db, project, request), budget) | _retrieval(
+            found, request
+        )
 
 
 def task_context(db: Database, root: Folder, task_id: str, budget: int) -> Json:
     """The standing rules, then the task's own memories."""
-    limit = _limit(budget)
+    limit = limit_for(budget)
     project = db.find_project(root)
-    with db.reading():
+    with meaning.reading(db) as found:
         task_id = tasks.require_open(db, project.project_id if project else None, task_id).topic
-        rules = search(db, project, Request(scopes=("user", "project"), tags=[RULE_TAG]), limit)
-        own = search(db, project, Request(session_id=task_id, scopes=["session"]), limit)
+        rules = search(found, project, Request(scopes=("user", "project"), tags=[RULE_TAG]), limit)
+        own = search(found, project, Request(session_id=task_id, scopes=["session"]), limit)
         ranked = Ranked(rules.memories + own.memories, rules.available + own.available)
-        return {**_compact(db, project, ranked, Notes(), budget), "task_id": task_id}
+        return {**_compact(found, project, ranked, Notes(), budget), "task_id": task_id}
 
 
-def search(db: Database, project: Project | None, request: Request, limit: int) -> Ranked:
+def search(
+    found: Meaning, project: Project | None, request: Request, limit: int, *, shelf: str | None = None
+) -> Ranked:
     """The first three stages."""
-    if not isinstance(request.query, str):
-        raise ScopedMemoryError(f"The query must be text, not {type(request.query).__name__}.")
-    query, tags = request.query.strip(), checks.tags(request.tags)
-    if query == INDEX_TAG:
-        query, tags = "", [*tags, INDEX_TAG]
-    visible = visible_set(
+    query = checks.query(request.query)
+    if query == INDEX_TAG and not shelf:
+        query, request = "", request._replace(tags=[*checks.tags(request.tags), INDEX_TAG])
+    visible = _visible(found.db, project, request, shelf)
+    if not query:
+        return ranking.by_importance(found.db.sql, visible, limit)
+    from scoped_memory.memory.relevance import rank
+
+    return rank(found, visible, query, limit)
+
+
+def visible_for(db: Database, request: Request, *, shelf: str | None = None) -> Visible:
+    return _visible(db, project_of(db, request), request, shelf)
+
+
+def _visible(db: Database, project: Project | None, request: Request, shelf: str | None) -> Visible:
+    return visible_set(
         db,
         project.project_id if project else None,
         session_id=None if request.session_id is None else checks.text(request.session_id, "session ID"),
         scopes=request.scopes,
         inherited=_inherited(request),
-        tags=tags,
+        tags=request.tags,
         category=request.category,
+        tier=request.tier,
+        shelf=shelf,
     )
-    return ranking.rank(db.sql, visible, query, limit)
 
 
 def load(db: Database, project: Project | None, memories: Sequence[int]) -> Iterator[Item]:
@@ -105,16 +124,18 @@ def load(db: Database, project: Project | None, memories: Sequence[int]) -> Iter
 
 
 def _notes(db: Database, project: Project | None, request: Request) -> Notes:
-    """Only for a query that is narrowed to no scope, tag or category. `search` has checked the grants."""
-    is_narrowed = request.tags or request.category or set(request.scopes or SCOPES) != set(SCOPES)
+    """Only for a query that is narrowed to no scope, tag or the like. `search` has checked the grants."""
+    is_narrowed = (
+        request.tags or request.category or request.tier or set(request.scopes or SCOPES) != set(SCOPES)
+    )
     if is_narrowed or not request.query.strip():
         return Notes()
     project_id = project.project_id if project else None
     return find_notes(db.home, request.query, project_id, _inherited(request), request.actor)
 
 
-def _compact(db: Database, project: Project | None, ranked: Ranked, notes: Notes, budget: int) -> Json:
-    count = token_counter(db.home)
+def _compact(found: Meaning, project: Project | None, ranked: Ranked, notes: Notes, budget: int) -> Json:
+    db, count = found.db, token_counter(found.db.home)
     repeats = 0
 
     def distinct(items: Iterable[Item]) -> Iterator[Item]:
@@ -131,11 +152,11 @@ def _compact(db: Database, project: Project | None, ranked: Ranked, notes: Notes
     # `true` and `false` are one token each, so the cost does not depend on `more`.
     items = fit(
         distinct(notes.among(load(db, project, ranked.memories))),
-        lambda some: count(minified_json(packet_of(some, more=False))),
+        lambda some: count(minified_json(packet_of(some, more=False, warnings=found.warnings))),
         budget,
     )
     available = ranked.available + notes.available - repeats
-    packet = packet_of(items, more=_is_partial(items, available))
+    packet = packet_of(items, more=_is_partial(items, available), warnings=found.warnings)
     return {
         **dict(notes.remarks),
         "packet": packet,
@@ -146,11 +167,15 @@ def _compact(db: Database, project: Project | None, ranked: Ranked, notes: Notes
     }
 
 
-def _limit(budget: int) -> int:
+def _retrieval(found: Meaning, request: Request) -> Json:
+    return {"retrieval": "semantic" if found.is_used else "lexical"} if request.query.strip() else {}
+
+
+def limit_for(budget: int) -> int:
     return check_budget(budget) // SMALLEST_ITEM + _SPARE_CANDIDATES
 
 
-def _project_of(db: Database, request: Request) -> Project | None:
+def project_of(db: Database, request: Request) -> Project | None:
     if request.project_root is not None:
         return db.find_project(request.project_root)
     if request.session_id is not None or (request.scopes and "user" not in request.scopes):

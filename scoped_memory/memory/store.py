@@ -1,47 +1,33 @@
 """The public face of the memory store."""
 
-from collections.abc import Callable, Sequence
-from pathlib import Path
-from typing import Concatenate, ParamSpec
+from collections.abc import Sequence
 
 from eir.errors import ScopedMemoryError
-from eir.home import resolve_home
 from eir.identity import Folder
 from packer.budget import DEFAULT_BUDGET
 from scoped_memory.memory import (
-    checks,
     grants,
     integrity,
     notes,
     patterns,
     projects,
-    purge,
     recall,
     tasks,
-    transfer,
 )
-from scoped_memory.memory.database import Database
 from scoped_memory.memory.events import DEFAULT_IMPORTANCE, SCOPES, TASK_BUDGET, Json
-from scoped_memory.memory.location import default_owner
 from scoped_memory.memory.notes import Address
 from scoped_memory.memory.recall import Request
+from scoped_memory.memory.store_curation import CurationCalls
+from scoped_memory.memory.store_documents import DocumentCalls
+from scoped_memory.memory.store_entities import EntityCalls
 
-_P = ParamSpec("_P")
 
-
-class MemoryStore:
+class MemoryStore(CurationCalls, DocumentCalls, EntityCalls):
     """One owner's memories in one home. Any number of threads and processes may use a home at once.
 
     Each method returns what the command of that name prints, and raises `ScopedMemoryError` on a refusal.
     With `dry_run`, writes are checked and answered as usual, but nothing is kept.
     """
-
-    def __init__(
-        self, home: Folder | None = None, *, owner: str | None = None, dry_run: bool = False
-    ) -> None:
-        self.home: Path = resolve_home(home)
-        self.owner: str = checks.text(default_owner() if owner is None else owner, "owner")
-        self._dry_run = dry_run
 
     # Projects
 
@@ -76,8 +62,18 @@ class MemoryStore:
         pinned: bool = False,
         expires_at: str | None = None,
         anchors: Sequence[str] = (),
+        tier: str | None = None,
+        entities: Sequence[str | Json] = (),
+        relations: Sequence[Sequence[str] | Json] = (),
+        candidate: bool = False,
     ) -> Json:
-        """Save a memory, in place of any under that topic. An anchor is `PATH` or `PATH::Symbol`."""
+        """Save a memory, in place of any under that topic; with `candidate`, only put it up for review.
+
+        An anchor is `PATH` or `PATH::Symbol`. An entity is a name, or has `name`, `type` and `aliases`.
+        A relation is `[subject, predicate, object]`.
+        """
+        from scoped_memory.memory.review import propose
+
         note = notes.checked_note(
             content,
             tags=tags,
@@ -86,8 +82,16 @@ class MemoryStore:
             category=category,
             pinned=pinned,
             expires_at=expires_at,
+            tier=tier,
+            entities=entities,
+            relations=relations,
         )
-        return self._write(notes.remember, Address(scope, topic, project_root, session_id), note, anchors)
+        return self._write(
+            propose if candidate else notes.remember,
+            Address(scope, topic, project_root, session_id),
+            note,
+            anchors,
+        )
 
     def confirm(
         self, scope: str, topic: str, *, project_root: Folder | None = None, session_id: str | None = None
@@ -102,10 +106,18 @@ class MemoryStore:
         return self._write(notes.forget, Address(scope, topic, project_root, session_id))
 
     def purge(
-        self, scope: str, topic: str, *, project_root: Folder | None = None, session_id: str | None = None
+        self,
+        scope: str,
+        topic: str,
+        *,
+        project_root: Folder | None = None,
+        session_id: str | None = None,
+        kind: str = "memory",
     ) -> Json:
-        """Erase the text of every version of a memory. This cannot be undone."""
-        return self._write(purge.purge, Address(scope, topic, project_root, session_id))
+        """Erase every version of a memory, a `document` or an `entity`'s edits. This cannot be undone."""
+        from scoped_memory.memory.purge import purge
+
+        return self._write(purge, Address(scope, topic, project_root, session_id), kind)
 
     def history(
         self, scope: str, topic: str, *, project_root: Folder | None = None, session_id: str | None = None
@@ -138,6 +150,7 @@ class MemoryStore:
         inherit_project_ids: Sequence[str] = (),
         tags: Sequence[str] = (),
         category: str | None = None,
+        tier: str | None = None,
         actor: str | None = None,
         token_budget: int = DEFAULT_BUDGET,
     ) -> Json:
@@ -145,7 +158,9 @@ class MemoryStore:
 
         Matching notes of the home's vault come too: the shared ones and those of `actor`.
         """
-        request = Request(project_root, session_id, query, scopes, inherit_project_ids, tags, category, actor)
+        request = Request(
+            project_root, session_id, query, scopes, inherit_project_ids, tags, category, tier, actor
+        )
         return self._read(recall.recall, request, token_budget)
 
     def recall_compact(
@@ -157,11 +172,14 @@ class MemoryStore:
         scopes: Sequence[str] = SCOPES,
         tags: Sequence[str] = (),
         category: str | None = None,
+        tier: str | None = None,
         actor: str | None = None,
         token_budget: int = DEFAULT_BUDGET,
     ) -> Json:
         """Like `recall`, as an SMC/1 packet."""
-        request = Request(project_root, session_id, query, scopes, tags=tags, category=category, actor=actor)
+        request = Request(
+            project_root, session_id, query, scopes, tags=tags, category=category, tier=tier, actor=actor
+        )
         return self._read(recall.recall_compact, request, token_budget)
 
     # Tasks
@@ -241,23 +259,17 @@ class MemoryStore:
         return self._write(integrity.rebuild_audit)
 
     def backup(self, destination: Folder) -> Json:
-        return self._read(transfer.backup, destination)
+        from scoped_memory.memory.transfer import backup
+
+        return self._read(backup, destination)
 
     def export_memories(self, destination: Folder) -> Json:
-        return self._read(transfer.export, destination)
+        from scoped_memory.memory.transfer import export
+
+        return self._read(export, destination)
 
     def import_memories(self, source: Folder, *, merge: bool = False) -> Json:
         """Read an export, an audit log or a 0.4 `events.jsonl`. A store with events needs `merge`."""
-        return self._write(transfer.import_events, source, merge=merge)
+        from scoped_memory.memory.transfer import import_events
 
-    def _read(
-        self, operation: Callable[Concatenate[Database, _P], Json], *args: _P.args, **kwargs: _P.kwargs
-    ) -> Json:
-        with Database(self.home, self.owner) as db:
-            return operation(db, *args, **kwargs) | db.remarks()
-
-    def _write(
-        self, operation: Callable[Concatenate[Database, _P], Json], *args: _P.args, **kwargs: _P.kwargs
-    ) -> Json:
-        with Database(self.home, self.owner, writes=True, dry_run=self._dry_run) as db:
-            return operation(db, *args, **kwargs) | db.remarks()
+        return self._write(import_events, source, merge=merge)

@@ -179,6 +179,10 @@ def _event_of(fields: Json) -> Event:
     event = Event._make(fields[name] for name in Event._fields)
     anchored = [anchor[name] for anchor in event.anchors for name in ("path", "symbol", "file_hash")]
     texts = [*event.tags, *anchored, *(event.details.get(name, "") for name in ("category", "expires_at"))]
+    for entity in event.details.get("entities", ()):
+        texts += [entity["name"], entity.get("type", ""), *entity.get("aliases", ())]
+    for subject, predicate, other in event.details.get("relations", ()):
+        texts += [subject, predicate, other]
     if not all(isinstance(text, str) for text in texts) or not 0 <= event.importance <= 100:
         raise ValueError
     return event

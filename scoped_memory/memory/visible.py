@@ -1,5 +1,6 @@
 """The first stage of recall: which memories a call may see. Every later stage goes through this."""
 
+import json
 import sqlite3
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -8,7 +9,7 @@ from eir.clock import now
 from eir.errors import ScopedMemoryError
 from scoped_memory.memory import checks, derived, tasks
 from scoped_memory.memory.database import Database
-from scoped_memory.memory.events import CATEGORIES, SCOPES
+from scoped_memory.memory.events import CATEGORIES, SCOPES, SHORT_TERM, TIERS, Key
 
 
 class Visible(NamedTuple):
@@ -17,6 +18,9 @@ class Visible(NamedTuple):
     tags: Sequence[str] = ()
     """A memory needs all of them."""
     category: str | None = None
+    tier: str | None = None
+    places: Sequence[tuple[str | None, str | None]] = ()
+    """The project and session of each visible scope, widest first, whether or not it has memories."""
 
     @property
     def in_spaces(self) -> str:
@@ -33,10 +37,20 @@ class Visible(NamedTuple):
         if self.category:
             clauses.append("m.category = ?")
             values.append(self.category)
+        if self.tier:
+            clauses.append("m.short_term" if self.tier == SHORT_TERM else "NOT m.short_term")
         return " AND ".join(clauses), values
 
+    def among(self, sql: sqlite3.Connection, memories: Sequence[int]) -> list[int]:
+        """Those of them that are visible, in the same order."""
+        condition, values = self.condition()
+        query = (
+            f"SELECT memory FROM json_each(?) CROSS JOIN memories AS m ON memory = value WHERE {condition}"
+        )
+        return [memory for (memory,) in sql.execute(query, [json.dumps(memories), *values])]
+
     def size(self, sql: sqlite3.Connection) -> int:
-        if self.tags or self.category:
+        if self.tags or self.category or self.tier:
             condition, values = self.condition()
             return int(
                 sql.execute(f"SELECT count(*) FROM memories AS m WHERE {condition}", values).fetchone()[0]
@@ -55,7 +69,10 @@ def visible_set(
     inherited: Sequence[str] = (),
     tags: Sequence[str] = (),
     category: str | None = None,
+    tier: str | None = None,
+    shelf: str | None = None,
 ) -> Visible:
+    """With `shelf`, what is kept beside these scopes' memories under that name, instead of them."""
     chosen = [checks.choice(scope, "scope", SCOPES) for scope in checks.several(scopes, "scopes")] or SCOPES
     tasks.refuse_closed(db, project_id, session_id)
     if inherited and not project_id:
@@ -68,6 +85,15 @@ def visible_set(
     if project_id:
         keys += [("project", source, None) for source in (*inherited, project_id)]
         keys += [("session", project_id, session_id)] if session_id else []
-    spaces = [derived.find_space(db.sql, db.owner, *key) for key in keys if key[0] in chosen]
+    keys = [key for key in keys if key[0] in chosen]
+    spaces = [derived.find_space(db.sql, db.owner, shelf or key[0], *key[1:]) for key in keys]
+    tier = None if tier is None else checks.choice(tier, "tier", TIERS)
     category = None if category is None else checks.choice(category, "category", CATEGORIES)
-    return Visible([space for space in spaces if space], checks.tags(tags), category)
+    return Visible(
+        [space for space in spaces if space], checks.tags(tags), category, tier, [key[1:] for key in keys]
+    )
+
+
+def visible_from(db: Database, key: Key) -> Visible:
+    """A key's own scope and the wider ones."""
+    return visible_set(db, key.project_id, session_id=key.session_id)

@@ -22,6 +22,7 @@ _CHARACTERS_READ = WINDOW * MAX_WINDOWS * 16
 _THREADS_VARIABLE = "SCOPED_MEMORY_MODEL_THREADS"
 _MAX_DEFAULT_THREADS = 4
 _FATAL_ONLY = 4
+_MAX_UNKNOWN_SHARE = 0.2
 
 
 class Network:
@@ -41,6 +42,7 @@ class Network:
             self._session = onnxruntime.InferenceSession(network, options, ["CPUExecutionProvider"])
         except Exception as error:  # Neither library raises anything narrower.
             raise self.failure("cannot be loaded", error) from error
+        self.unknown_id = self._tokenizer.token_to_id("[UNK]") or self._tokenizer.token_to_id("<unk>") or -1
         self._inputs = {given.name for given in self._session.get_inputs()}
 
     def encode(
@@ -92,10 +94,20 @@ class LocalEmbedder:
     def embed(self, texts: Sequence[str], *, query: bool = False) -> list[Embedding]:
         prefix = self.model.query_prefix if query else self.model.passage_prefix
         head = self._head + self._network.encode(prefix, framed=False)[0]
-        return [self._embed(head, text, 1 if query else MAX_WINDOWS) for text in texts]
+        if query:
+            return [self._with_words(self._embed(head, text, 1), text) for text in texts]
+        return [self._embed(head, text, MAX_WINDOWS) for text in texts]
+
+    def _with_words(self, embedding: Embedding, text: str) -> Embedding:
+        words = [word for word in text.split()[:WINDOW] for _ in self._network.encode(word, framed=False)[0]]
+        fits = embedding.tokens is not None and len(words[:WINDOW]) == len(embedding.tokens)
+        return embedding._replace(words=words[:WINDOW]) if fits else embedding
 
     def _embed(self, head: list[int], text: str, max_windows: int) -> Embedding:
         ids = self._network.encode(text, framed=False)[0][: WINDOW * max_windows]
+        # Texts in a script that the model lacks would all look alike, so they get no direction at all.
+        is_legible = ids.count(self._network.unknown_id) <= _MAX_UNKNOWN_SHARE * len(ids)
+        ids = ids if is_legible else []
         # Windows of equal size, as a short rest would be read without context.
         windows = np.array_split(ids, max(1, -(-len(ids) // WINDOW)))
         pooled, tokens = [], []
@@ -107,7 +119,8 @@ class LocalEmbedder:
             if output.ndim != 1 or output.size < 3:
                 raise self._network.failure("is not an embedder", "it gives no vectors (try --reranker)")
             pooled.append(output)
-        return Embedding(unit(np.mean(pooled, axis=0)), unit(np.vstack(tokens)) if tokens and ids else None)
+        vector = unit(np.mean(pooled, axis=0) * bool(ids))
+        return Embedding(vector, unit(np.vstack(tokens)) if tokens and ids else None)
 
 
 class CrossEncoder:

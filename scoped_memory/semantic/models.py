@@ -28,9 +28,11 @@ _loading = Lock()
 
 class Embedding(NamedTuple):
     vector: "Floats"
-    """Of length 1, so the product of two is their cosine."""
+    """Of length 1, so the product of two is their cosine. All zeros if the model cannot read the text."""
     tokens: "Floats | None" = None
     """A row of length 1 for each token, if the model shows them."""
+    words: Sequence[str] = ()
+    """For a query: the word that each token is part of, where that can be told."""
 
 
 class Embedder(Protocol):

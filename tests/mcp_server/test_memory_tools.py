@@ -61,7 +61,7 @@ def test_a_memory_from_saving_to_forgetting(mcp_tool, cli, root):
         "category": "decision",
     }
     compact = mcp_tool("memory_recall_compact", **request, token_budget=200).json
-    assert compact == cli("recall-compact", root).json
+    assert compact == cli("recall-compact", root, "--query", "三天").json
     assert compact["packet"]["stale"] == [0]
     mcp_tool("memory_confirm", **address)
     assert "stale" not in mcp_tool("memory_recall", **request, inherit_project_ids=[]).json["items"][0]

@@ -16,6 +16,13 @@ def test_meaning_brings_texts_together_whatever_the_batch(model, home):
 
 
 def test_any_text_can_be_embedded(model, home):
-    long, empty, broken = embedder_for(home).embed(["word " * 5000, "", "\ud800 \0 [SEP] 退款"])
+    long, empty, broken = embedder_for(home).embed(
+        ["word " * 5000, "", "\ud800 \0 [SEP] and a few more words"]
+    )
     assert long.tokens.shape == (WINDOW * MAX_WINDOWS, 384) and empty.tokens is None
-    assert np.allclose(np.linalg.norm([long.vector, empty.vector, broken.vector], axis=1), 1)
+    assert np.allclose(np.linalg.norm([long.vector, empty.vector, broken.vector], axis=1), [1, 0, 1])
+
+
+def test_texts_that_the_model_cannot_read_are_near_nothing(model, home):
+    refund, deploy = embedder_for(home).embed(["用户申请退款后恢复库存", "部署之前先跑测试"])
+    assert refund.vector @ deploy.vector == 0

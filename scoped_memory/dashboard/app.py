@@ -27,6 +27,11 @@ QUESTIONS: dict[str, Callable[..., Json]] = {
     "symbol": code.symbol,
     "recall": memory.recall,
     "history": memory.history,
+    "documents": memory.documents,
+    "document": memory.document,
+    "passages": memory.passages,
+    "entities": memory.entities,
+    "relations": memory.relations,
 }
 # Not from `mimetypes`: the Windows registry may call a script plain text, which browsers refuse to run.
 _MEDIA_TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}

@@ -1,4 +1,4 @@
-"""What the page asks about memories. It sees what an agent in this project would, and no other project's."""
+"""What the page asks about memories, documents and entities: those that an agent in this project sees."""
 
 from contextlib import suppress
 
@@ -10,6 +10,12 @@ from scoped_memory.memory.events import SCOPES, Json
 from scoped_memory.memory.tasks import refuse_closed
 
 _MAX_SESSIONS = 100
+_SEARCH_BUDGET = 8000
+_READING_BUDGET = 20_000
+_LISTED_ENTITIES = 200
+# More than this cannot be told apart in one picture.
+_DRAWN_RELATIONS = 50
+_DRAWN_DEPTH = 2
 
 
 def recall(
@@ -30,6 +36,28 @@ def recall(
 def history(source: Source, *, scope: str = "", topic: str = "", session: str = "") -> Json:
     root = None if scope == "user" else source.root
     return source.store.history(scope, topic, project_root=root, session_id=session or None)
+
+
+def documents(source: Source) -> Json:
+    return source.store.list_documents(source.root)
+
+
+def document(source: Source, *, path: str = "", line: int = 1) -> Json:
+    return source.store.get_document(source.root, path=path, first_line=line, token_budget=_READING_BUDGET)
+
+
+def passages(source: Source, *, query: str = "") -> Json:
+    return source.store.search_documents(source.root, query=query, token_budget=_SEARCH_BUDGET)
+
+
+def entities(source: Source, *, query: str = "") -> Json:
+    return source.store.list_entities(source.root, query=query, limit=_LISTED_ENTITIES)
+
+
+def relations(source: Source, *, entity: str = "") -> Json:
+    return source.store.entity_graph(
+        source.root, entity=entity or None, depth=_DRAWN_DEPTH, limit=_DRAWN_RELATIONS
+    )
 
 
 def _sessions(source: Source) -> list[Json]:

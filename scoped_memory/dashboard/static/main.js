@@ -1,6 +1,8 @@
 // The frame of the page: which view is shown, the keys that switch views, and the theme.
 
+import { documentsView } from "./documents.js";
 import { fill, h } from "./dom.js";
+import { entitiesView } from "./entities.js";
 import { mapView } from "./map.js";
 import { memoriesView } from "./memories.js";
 import { loadProject } from "./project.js";
@@ -14,6 +16,8 @@ const VIEWS = [
   ["query", "Query", queryView],
   ["symbol", "Symbol", symbolView],
   ["memories", "Memories", memoriesView],
+  ["documents", "Documents", documentsView],
+  ["entities", "Entities", entitiesView],
 ].map(([name, title, create], at) => {
   const link = h("a", { href: address(name), title: `Key ${at + 1}` }, title);
   return { name, link, ...create() };

@@ -94,7 +94,7 @@ function card(item) {
       h("h3", item.topic),
       item.stale && badge("stale", "changed"),
       item.pinned && badge("pinned", "sure"),
-      [item.scope, item.category].map((name) => name && badge(name)),
+      [item.scope, item.category, item.tier].map((name) => name && badge(name)),
     ),
     contentOf(item),
     item.stale &&
@@ -107,6 +107,7 @@ function card(item) {
       h("span", `importance ${item.importance}`),
       item.expires_at && h("span", "expires ", time(item.expires_at)),
       item.origin && h("span", `from the worktree ${item.origin.worktree} at ${item.origin.at}`),
+      item.entities?.map((entity) => h("a", { href: address("entities", { entity }) }, entity)),
       item.tags.map((tag) => h("span", `#${tag}`)),
     ),
     // A note of the vault has its history in Git.

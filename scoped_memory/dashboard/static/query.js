@@ -1,7 +1,7 @@
 // The query view: the packet that an agent would get, its cost, and why each file ranks where it does.
 
 import { ask, loader } from "./api.js";
-import { badge, count, fill, h, number, section, sum } from "./dom.js";
+import { badge, colour, count, fill, h, number, section, sum } from "./dom.js";
 import { definitionRow, fileLink, flagBadges, leftOut, warnings } from "./packet.js";
 import { address, bindForm } from "./route.js";
 
@@ -34,7 +34,6 @@ const VERBS = {
   ext: "extends",
   co: "changes with",
 };
-const HUES = [255, 160, 70, 335, 25, 295, 205, 115];
 // The ranking names its own signals. Each keeps the colour that it got when it was first seen.
 const colours = new Map();
 
@@ -157,8 +156,7 @@ function inOneOrder(signals) {
 }
 
 function colourOf(name) {
-  const lightness = [0.66, 0.8, 0.5][Math.floor(colours.size / HUES.length) % 3];
-  if (!colours.has(name)) colours.set(name, `oklch(${lightness} 0.14 ${HUES[colours.size % HUES.length]})`);
+  if (!colours.has(name)) colours.set(name, colour(colours.size));
   return colours.get(name);
 }
 

@@ -1,9 +1,9 @@
 // The symbol view: where a name is defined, and its uses, the certain ones apart from the guesses.
 
-import { ask, loader } from "./api.js";
+import { ask } from "./api.js";
 import { badge, empty, h, section } from "./dom.js";
 import { definitionRow, fileLink, leftOut, symbolLink, warnings } from "./packet.js";
-import { bindForm } from "./route.js";
+import { searchView } from "./search_view.js";
 
 const GUESS = "call?";
 const EVIDENCE = {
@@ -15,28 +15,16 @@ const EVIDENCE = {
 };
 
 export function symbolView() {
-  const placeholder = "A name, Type.name or path::name";
-  const form = h(
-    "form.controls",
-    h("input", { type: "search", name: "name", placeholder, "aria-label": "Symbol" }),
+  const field = { name: "name", placeholder: "A name, Type.name or path::name", "aria-label": "Symbol" };
+  return searchView("symbol", field, load);
+}
+
+async function load({ name }) {
+  if (name?.trim()) return answer(JSON.parse((await ask("symbol", { name })).text));
+  return empty(
+    "Who calls this, and what tests it?",
+    "Type a name, or click one in an outline or a query's answer.",
   );
-  const setForm = bindForm(form, "symbol");
-  const results = h("div");
-  const showResults = loader(results);
-  return {
-    element: h("div.page.wide", form, results),
-    show(state) {
-      setForm(state);
-      showResults(async () =>
-        state.name?.trim()
-          ? answer(JSON.parse((await ask("symbol", { name: state.name })).text))
-          : empty(
-              "Who calls this, and what tests it?",
-              "Type a name, or click one in an outline or a query's answer.",
-            ),
-      );
-    },
-  };
 }
 
 function answer(packet) {

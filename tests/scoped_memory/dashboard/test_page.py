@@ -2,6 +2,8 @@ import json
 import os
 import re
 import shlex
+from functools import partial
+from itertools import combinations
 from threading import Event
 from urllib.parse import urlencode
 
@@ -165,12 +167,56 @@ def test_memories_have_search_history_and_stale_marks(page, serve, shop, home):
     expect(page.locator(".timeline .prose")).to_have_text(["The port is 7002.", "The port is 7001."])
 
 
+def test_documents_can_be_read_and_searched_and_show_when_they_are_stale(page, serve, shop, home):
+    guide = (
+        "# Refunds\n\n"
+        + "Money goes back within a week. " * 30
+        + "\n\n# Shipping\n\nParcels leave on Mondays.\n"
+    )
+    write(shop, {"guide.md": guide})
+    MemoryStore(home).ingest_documents([shop / "README.md", shop / "guide.md"], project_root=shop)
+    write(shop, {"README.md": "# Another shop\n"})
+    go(page, serve(shop), "documents")
+    expect(section(page, "Documents")).to_have_text(["README.mdstale 1 chunk", "guide.md2 chunks"])
+    expect(page.locator(".chunk .prose")).to_have_text(["# A shop"])
+
+    page.get_by_label("Search documents").fill("when do parcels leave")
+    expect(page.locator(".chunk .path")).to_have_text(["guide.md:5–7"])
+    page.locator(".chunk .path").click()
+    page.get_by_text("From the start").click()
+    expect(page.locator(".chunk .path")).to_have_text(["guide.md:1–3", "guide.md:5–7"])
+
+
+def test_the_entity_graph_leads_to_the_memories_behind_it(page, serve, shop, home):
+    remember = partial(MemoryStore(home).remember, "project", project_root=shop)
+    redis = {"name": "Redis", "type": "service", "aliases": ["the cache"]}
+    remember("carts", "Carts live in Redis.", entities=[redis], relations=[["Cart", "stored in", "Redis"]])
+    remember("mail", "Mail goes out by SMTP.", entities=["Office"], relations=[["Mailer", "uses", "SMTP"]])
+    go(page, serve(shop), "entities")
+    names = page.locator(".entity text")
+    expect(names).to_have_count(5)
+    assert sorted(page.locator(".predicate").all_text_contents()) == ["stored in", "uses"]
+    boxes = page.locator(".entity").evaluate_all("all => all.map(one => one.getBoundingClientRect())")
+    for one, other in combinations(boxes, 2):
+        assert abs(one["x"] - other["x"]) > one["width"] or abs(one["y"] - other["y"]) > one["height"]
+
+    page.get_by_label("Find an entity").fill("cache")
+    expect(names).to_have_text(["Redis", "Cart"])
+    page.locator(".entity circle").last.click()
+    expect(page.locator("aside h2")).to_have_text("Cart")
+    expect(section(page, "Relations")).to_have_text(["Cart stored in Rediscarts"])
+    section(page, "Relations").get_by_text("carts").click()
+    expect(page.locator(".memory > .prose")).to_have_text(["Carts live in Redis."])
+
+
 @pytest.mark.skipif(os.name == "nt", reason="Windows forbids these characters in file names")
 def test_markup_in_names_and_memories_stays_text(page, serve, tmp_path, home):
     path = f"{MARKUP} #?&%/{MARKUP}.py"
     root = make_repo(tmp_path / MARKUP, {path: "def refund(): ...\n", "notes.md": f"# refund {MARKUP}\n"})
     content = f"refund </p><script>window.hacked=1</script>{MARKUP}"
-    MemoryStore(home).remember("project", MARKUP, content, project_root=root, tags=[MARKUP], anchors=[path])
+    store, about = MemoryStore(home), {"tags": [MARKUP], "relations": [["<b>API</b>", "<i>uses", MARKUP]]}
+    store.remember("project", MARKUP, content, project_root=root, anchors=[path], **about)
+    store.ingest_documents([root / "notes.md"], project_root=root)
     url = serve(root)
 
     def shows(selector, text):
@@ -190,6 +236,11 @@ def test_markup_in_names_and_memories_stays_text(page, serve, tmp_path, home):
     shows(".memory h3", MARKUP)
     page.get_by_text("History").click()
     shows(".timeline", content)
+    page.locator(".memory").get_by_role("link", name="<b>API</b>").click()
+    shows(".entity", "<b>API</b>")
+    shows('[aria-label="Relations"]', f"<b>API</b> <i>uses {MARKUP}")
+    go(page, url, "documents")
+    shows(".chunk .prose", MARKUP)
     go(page, url, "map", file=f"absent {MARKUP}")
     shows(".error", MARKUP)
 
@@ -212,7 +263,7 @@ def test_a_cold_index_shows_its_progress(page, serve, shop, monkeypatch):
 
 
 def test_empty_states_say_what_to_run(page, serve, tmp_path, home, cli, monkeypatch):
-    root = write(tmp_path / "plain", {"app.py": "x = 1\n"})
+    root = write(tmp_path / "plain", {"app.py": "x = 1\n", "README.md": "An app.\n"})
     monkeypatch.chdir(root)
     url = serve(root)
     page.goto(url)
@@ -221,23 +272,25 @@ def test_empty_states_say_what_to_run(page, serve, tmp_path, home, cli, monkeypa
     page.reload()
     expect(tile(page, "app.py")).to_be_visible()
 
-    for view, filled in [("memories", ".memory")]:
+    for view, filled in [("memories", ".memory"), ("documents", ".chunk"), ("entities", ".entity")]:
         go(page, url, view)
-        program, *arguments = shlex.split(page.locator(".empty pre").inner_text())
+        program, *arguments = shlex.split(page.locator(".empty pre").inner_text().replace("\\\n", ""))
         assert (program, cli(*arguments).err) == ("scoped-memory", "")
         page.reload()
         expect(page.locator(filled).first).to_be_visible()
 
 
 def test_it_fits_a_narrow_window_and_follows_the_theme(page, serve, shop, home):
-    MemoryStore(home).remember("project", "long/" * 30, "cart " + "x" * 300, project_root=shop)
+    store = MemoryStore(home)
+    store.remember("project", "long/" * 30, "cart " + "x" * 300, project_root=shop, entities=["Cart"])
+    store.ingest_documents([shop / "shop/cart.py"], project_root=shop)
     commit(write(shop, {f"{'deep/' * 12}{'long_' * 20}cart.py": "class Cart: ...\n"}))
     url = serve(shop)
     page.set_viewport_size({"width": 360, "height": 700})
-    for view, content in [("map", ".tile"), ("query", ".card"), ("symbol", ".card"), ("memories", ".card")]:
+    for view in ("map", "query", "symbol", "memories", "documents", "entities"):
         go(page, url, view, q="cart", name="Cart")
-        expect(page.locator("[aria-current]")).to_have_text(view.title())
-        expect(page.locator(content).first).to_be_visible()
+        expect(page.locator("nav [aria-current]")).to_have_text(view.title())
+        expect(page.locator(".tile, .card").first).to_be_visible()
         assert page.evaluate("document.documentElement.scrollWidth") == 360, view
 
     def is_dark():

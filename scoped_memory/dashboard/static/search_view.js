@@ -1,0 +1,20 @@
+// The frame of a view that is one search box above its results.
+
+import { loader } from "./api.js";
+import { h } from "./dom.js";
+import { bindForm } from "./route.js";
+
+/** `field` holds the box's attributes, and `load(state)` resolves to the results. */
+export function searchView(view, field, load) {
+  const form = h("form.controls", h("input", { type: "search", ...field }));
+  const setForm = bindForm(form, view);
+  const results = h("div");
+  const showResults = loader(results);
+  return {
+    element: h("div.page.wide", form, results),
+    show(state) {
+      setForm(state);
+      showResults(() => load(state));
+    },
+  };
+}

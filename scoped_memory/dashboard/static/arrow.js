@@ -3,13 +3,15 @@
 import { svg } from "./dom.js";
 
 const BEND = 0.16;
+// Short of the middle, where the label of the arrow back would be too.
+const LABEL_AT = 0.38;
 
 /** It always bends to the same hand, so that arrows in both directions do not cover each other. */
-export function arrow(from, to, { width = 1.5, tone = "plain", bend = BEND, gaps = [0, 0], bounds }) {
+export function arrow(from, to, { width = 1.5, tone = "plain", gaps = [0, 0], bounds }) {
   const within = (value, most) => Math.min(Math.max(value, 0), most);
   const control = {
-    x: within((from.x + to.x) / 2 + (to.y - from.y) * bend, bounds.width),
-    y: within((from.y + to.y) / 2 - (to.x - from.x) * bend, bounds.height),
+    x: within((from.x + to.x) / 2 + (to.y - from.y) * BEND, bounds.width),
+    y: within((from.y + to.y) / 2 - (to.x - from.x) * BEND, bounds.height),
   };
   const size = 5 + width * 1.5;
   const start = toward(from, control, gaps[0]);
@@ -26,8 +28,9 @@ export function arrow(from, to, { width = 1.5, tone = "plain", bend = BEND, gaps
       points: `${tip.x},${tip.y} ${neck.x + dx},${neck.y + dy} ${neck.x - dx},${neck.y - dy}`,
     }),
   );
-  const middle = { x: (start.x + 2 * control.x + tip.x) / 4, y: (start.y + 2 * control.y + tip.y) / 4 };
-  return { element, middle };
+  const along = (axis, t) =>
+    (1 - t) ** 2 * start[axis] + 2 * t * (1 - t) * control[axis] + t ** 2 * tip[axis];
+  return { element, labelAt: { x: along("x", LABEL_AT), y: along("y", LABEL_AT) } };
 }
 
 function toward(point, other, distance) {

@@ -1,8 +1,6 @@
 // Builds elements. Strings only ever become text nodes or attribute values, never markup.
 
 const LISTED_AT_FIRST = 8;
-const HUES = [255, 160, 70, 335, 25, 295, 205, 115];
-const LIGHTNESSES = [0.66, 0.8, 0.5];
 // These would reorder or hide the text around them, so that one name could pass for another.
 const CONTROLS = /[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
 
@@ -40,11 +38,6 @@ export const badge = (text, tone = "plain", title = null) => h(`span.badge.${ton
 /** Lets a long name wrap between its words. */
 export const breakable = (name) =>
   name.split(/(?<=[^_][_/])(?!_)|(?=\.\w+$)/).map((part) => [part, h("wbr")]);
-
-/** The nth of a series of colours that differ from each other in either theme. */
-export function colour(nth) {
-  return `oklch(${LIGHTNESSES[Math.floor(nth / HUES.length) % LIGHTNESSES.length]} 0.14 ${HUES[nth % HUES.length]})`;
-}
 
 export function time(iso) {
   const style = { dateStyle: "medium", timeStyle: "short" };

@@ -1,37 +1,44 @@
 // Draws entities and their relations. Nothing is random, so the same graph always looks the same.
 
 import { arrow } from "./arrow.js";
-import { colour, count, svg } from "./dom.js";
+import { count, svg } from "./dom.js";
+import { Palette } from "./palette.js";
 
-const SPACING = 105;
+const SPACING = 125;
 const STEPS = 300;
 const GRAVITY = 0.9;
-// Names are wide, so the picture is too.
-const STRETCH = 1.5;
-const SMALLEST = { width: 760, height: 380 };
-const MARGIN = { x: 100, y: 50 };
+// Places are scaled to this width, and text is not.
+const WIDTH = 880;
+const LARGEST_STRETCH = 2;
+const LOWEST = 380;
+const MARGIN = { x: 90, y: 50 };
+const NAME_HEIGHT = 18;
+const LETTER_WIDTH = 7.5;
 const LONGEST_NAME = 24;
 const MOST_LABELLED = 30;
+const palette = new Palette();
 
 export function entityGraph({ entities, relations }, chosen, hrefOf) {
   const nodes = new Map(entities.map((entity) => [entity.key, { entity }]));
   const links = relations.map((one) => ({ ...one, from: nodes.get(one.subject), to: nodes.get(one.object) }));
   spread([...nodes.values()], links);
   const bounds = frame([...nodes.values()]);
-  const types = [...new Set(entities.map((entity) => entity.type))].filter(Boolean).sort();
   const radius = ({ entity }) => Math.min(16, 5 + 2 * Math.sqrt(entity.memories));
 
   const drawLinks = (same) => {
     const [{ from, to }] = same;
     const text = same.map((link) => link.predicate.replaceAll("_", " ")).join(", ");
-    const gaps = [radius(from) + 3, radius(to) + 4];
-    const { element, middle } = arrow(from, to, { gaps, bounds });
+    // A name stands below its node, so an arrow on that side stops short of it.
+    const gap = (end, other) =>
+      radius(end) + 4 + (other.y - end.y > Math.abs(other.x - end.x) / 2) * NAME_HEIGHT;
+    const gaps = [gap(from, to), gap(to, from)];
+    const { element, labelAt } = arrow(from, to, { gaps, bounds });
     const isLabelled = links.length <= MOST_LABELLED || [from, to].some((end) => end.entity.key === chosen);
     return svg(
       "g",
       svg("title", text),
       element,
-      isLabelled && svg("text.predicate", middle, shortened(text)),
+      isLabelled && svg("text.predicate", labelAt, shortened(text)),
     );
   };
   const drawNode = (node) => {
@@ -44,7 +51,7 @@ export function entityGraph({ entities, relations }, chosen, hrefOf) {
         cx: node.x,
         cy: node.y,
         r: radius(node),
-        fill: colour(types.indexOf(type) + 1),
+        fill: palette.colourOf(type),
       }),
       svg("text", { x: node.x, y: node.y + radius(node) + 15 }, shortened(name)),
     );
@@ -87,17 +94,29 @@ function spread(nodes, links) {
       [node.x, node.y] = [node.x + node.dx * share, node.y + node.dy * share];
     }
   }
-  for (const node of nodes) node.x *= STRETCH;
 }
 
-/** Moves the nodes to the middle of a picture that holds them all, and gives its size. */
+/** Moves the nodes into the picture, and gives its size. */
 function frame(nodes) {
-  const fit = (axis, smallest) => {
-    const places = nodes.map((node) => node[axis]);
-    const [low, high] = [Math.min(...places), Math.max(...places)];
-    const size = Math.max(smallest, high - low + 2 * MARGIN[axis]);
-    for (const node of nodes) node[axis] += (size - high - low) / 2;
-    return size;
-  };
-  return { width: fit("x", SMALLEST.width), height: fit("y", SMALLEST.height) };
+  const extent = (axis) => [Math.min, Math.max].map((end) => end(...nodes.map((node) => node[axis])));
+  const [left, right] = extent("x");
+  const stretch = Math.min(LARGEST_STRETCH, (WIDTH - 2 * MARGIN.x) / (right - left));
+  for (const node of nodes) node.x = WIDTH / 2 + (node.x - (left + right) / 2) * stretch;
+  untangleNames(nodes);
+  const [top, bottom] = extent("y");
+  const height = Math.max(LOWEST, bottom - top + 2 * MARGIN.y);
+  for (const node of nodes) node.y += (height - top - bottom) / 2;
+  return { width: WIDTH, height };
+}
+
+/** From the top down, a node whose name would touch another's moves below it. */
+function untangleNames(nodes) {
+  const halfWidth = (node) => (shortened(node.entity.name).length * LETTER_WIDTH) / 2;
+  const downwards = nodes.toSorted((one, other) => one.y - other.y);
+  downwards.forEach((node, at) => {
+    for (const above of downwards.slice(0, at)) {
+      const isInLine = Math.abs(node.x - above.x) < halfWidth(node) + halfWidth(above);
+      if (isInLine) node.y = Math.max(node.y, above.y + 2.5 * NAME_HEIGHT);
+    }
+  });
 }

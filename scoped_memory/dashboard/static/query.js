@@ -1,8 +1,9 @@
 // The query view: the packet that an agent would get, its cost, and why each file ranks where it does.
 
 import { ask, loader } from "./api.js";
-import { badge, colour, count, fill, h, number, section, sum } from "./dom.js";
+import { badge, count, fill, h, number, section, sum } from "./dom.js";
 import { definitionRow, fileLink, flagBadges, leftOut, warnings } from "./packet.js";
+import { Palette } from "./palette.js";
 import { address, bindForm } from "./route.js";
 
 const [SMALLEST, USUAL, LARGEST] = [128, 2000, 100_000];
@@ -34,8 +35,8 @@ const VERBS = {
   ext: "extends",
   co: "changes with",
 };
-// The ranking names its own signals. Each keeps the colour that it got when it was first seen.
-const colours = new Map();
+// The ranking names its own signals.
+const palette = new Palette();
 
 export function queryView() {
   const text = h("textarea", {
@@ -130,12 +131,12 @@ const gains = (row) => Object.entries(row.signals).filter(([, share]) => share >
 function shares(row, best) {
   const total = sum(gains(row).map(([, share]) => share));
   const part = ([name, share]) =>
-    h("i", { style: { width: `${(100 * share) / best}%`, background: colourOf(name) } });
+    h("i", { style: { width: `${(100 * share) / best}%`, background: palette.colourOf(name) } });
   const key = ([name, share]) =>
     h(
       "span.signal",
       { title: `${share > 0 ? "Adds" : "Takes away"} ${Math.abs(share)}` },
-      share > 0 && h("i.swatch", { style: { background: colourOf(name) } }),
+      share > 0 && h("i.swatch", { style: { background: palette.colourOf(name) } }),
       `${name.replaceAll("_", " ")} ${share > 0 ? "" : "−"}${Math.round((100 * Math.abs(share)) / (total || 1))}%`,
     );
   return [
@@ -150,14 +151,7 @@ function shares(row, best) {
 
 /** So that the bars of different files can be compared. */
 function inOneOrder(signals) {
-  signals.forEach(([name]) => colourOf(name));
-  const names = [...colours.keys()];
-  return signals.sort(([one], [other]) => names.indexOf(one) - names.indexOf(other));
-}
-
-function colourOf(name) {
-  if (!colours.has(name)) colours.set(name, colour(colours.size));
-  return colours.get(name);
+  return signals.sort(([one], [other]) => palette.placeOf(one) - palette.placeOf(other));
 }
 
 function edgeText(packet, [, kind, to, name]) {

@@ -1,8 +1,10 @@
-"""How the names of entities are compared, and found in a query."""
+"""How the names of entities are compared, and found in a query.
+
+Events hold the keys of edited entities, so the key of a name must never change.
+"""
 
 import re
 import unicodedata
-from functools import cache
 
 from extractors.terms import CJK
 
@@ -10,14 +12,13 @@ MAX_WORDS = 12
 _WORDS_OF_QUERY = 200
 
 
-@cache
-def _word() -> re.Pattern[str]:
-    """Each Chinese character is a word, and `C++` and `C#` are not `C`."""
-    return re.compile(f"[{CJK}]|[^\\W_{CJK}]+[+#]*")
-
-
 def _words(text: str) -> list[str]:
-    return _word().findall(unicodedata.normalize("NFKC", text).casefold())
+    """Each Chinese character is a word, and `C++` and `C#` are not `C`."""
+    text = unicodedata.normalize("NFKC", text).casefold()
+    # `\w` lacks combining marks, which are the vowels of Hindi, Tamil, Thai and many more.
+    marks = "".join(sorted(char for char in set(text) if unicodedata.category(char) in ("Mn", "Mc")))
+    letter = f"[^\\W_{CJK}]"
+    return re.findall(f"[{CJK}]|{letter}(?:{'|'.join([letter, *marks])})*[+#]*", text)
 
 
 def name_key(name: str) -> str:

@@ -59,7 +59,7 @@ class Graph:
         wanted = set(keys)
         pairs = set(self._rows("DISTINCT name, entity", "entity_names", f"name {_AMONG}", keys))
         for entity, edit in self._edits.items():
-            names = [entity, *map(name_key, [edit.get("name", ""), *edit.get("aliases", ())])]
+            names = [entity, *map(name_key, [edit.get("name", entity), *edit.get("aliases", ())])]
             pairs |= {(name, entity) for name in names if name in wanted}
         found: dict[str, set[str]] = {}
         for name, entity in pairs:

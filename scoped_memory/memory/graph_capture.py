@@ -1,5 +1,6 @@
 """The entities and relations that come with a memory: checking them, and matching them to known ones."""
 
+import unicodedata
 from collections.abc import Sequence
 
 from eir.errors import ScopedMemoryError
@@ -15,7 +16,9 @@ _ENDS = ("subject", "predicate", "object")
 
 
 def checked_name(value: object, what: str = "entity name") -> str:
-    name = checks.storable(value, what)
+    name = " ".join(checks.storable(value, what).split())
+    if any(unicodedata.category(char) == "Cc" for char in name):
+        raise ScopedMemoryError(f"The {what} {name[:40]!r} holds a control character; give plain text.")
     if not 0 < len(name_key(name).split()) <= MAX_WORDS:
         raise ScopedMemoryError(f"The {what} {name[:40]!r} must have 1 to {MAX_WORDS} words.")
     return name

@@ -110,6 +110,11 @@ def test_editing_merging_and_undoing(chain, cli, root, save, names, edges, topic
     assert "No entity 'postgres' was edited" in cli("entity-reset", "project", "Postgres", *at).error
 
 
+def test_several_entities_are_edited_without_a_new_name(chain, store, root):
+    for name in ("Atlas", "Ops", "Pager"):
+        assert store.edit_entity("project", name, type="system", project_root=root)["name"] == name
+
+
 def test_the_graph_obeys_scopes_owners_and_grants(chain, store, root, home, tmp_path):
     store.remember("session", "s", "Mine.", project_root=root, session_id="one", entities=["Draft"])
     other = write(tmp_path / "other", {"README.md": ""})
@@ -149,11 +154,18 @@ def test_names_in_any_script_are_found(save, topics):
     )
 
 
+def test_names_differ_by_their_vowel_signs_but_not_by_their_spaces(save, names, topics):
+    save("a", "One.", entities=["किताब", "Main\N{NO-BREAK SPACE}\nDB"])
+    save("b", "Two.", entities=["कातिब", "main db"])
+    assert (names(), topics("किताब कहाँ है")) == (["Main DB", "कातिब", "किताब"], ["a"])
+
+
 @pytest.mark.parametrize(
     ("graph", "cause"),
     [
         ({"entities": "pg"}, "must be a list"),
         ({"entities": ["?!"]}, "1 to 12 words"),
+        ({"entities": ["\x1b[32mpg\x1b[0m"]}, "control character"),
         ({"entities": [{"title": "x"}]}, "name and perhaps"),
         ({"entities": [f"e{n}" for n in range(33)]}, "at most 32"),
         ({"entities": ["password=hunter2Xy9Qz7Lm"]}, "credential"),

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shutil
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -101,10 +102,7 @@ def _described(model: Model) -> dict[str, Any]:
 
 def _examined(model: Model, pooling: str | None) -> Model:
     folder = Path(model.folder)
-    wanted = [model.file] if model.file else ONNX_FILES
-    file = next((name for name in wanted if (folder / name).is_file()), None)
-    if not file or not (folder / TOKENIZER_FILE).is_file():
-        raise _incomplete(model)
+    file = _network_file(model, lambda name: (folder / name).is_file())
     if not pooling:
         pooling = "mean"
         with suppress(OSError, ValueError, KeyError, TypeError):
@@ -120,9 +118,7 @@ def _download(model: Model, folder: Path) -> None:
         from huggingface_hub import hf_hub_download, list_repo_files
     try:
         offered = list_repo_files(model.name)
-        file = next((name for name in ([model.file] if model.file else ONNX_FILES) if name in offered), None)
-        if not file or TOKENIZER_FILE not in offered:
-            raise _incomplete(model)
+        file = _network_file(model, lambda name: name in offered)
         # A network over 2 GB keeps its weights in a file beside it.
         for name in (file, f"{file}_data", TOKENIZER_FILE, _POOLING_FILE):
             if name in offered:
@@ -130,15 +126,22 @@ def _download(model: Model, folder: Path) -> None:
     except ScopedMemoryError:
         raise
     except Exception as error:  # Those of the hub, of its HTTP client and of the disk share no base.
-        cause = str(error).strip().partition("\n")[0].rstrip(".")
+        cause = str(error).strip().partition("\n")[0].rstrip(".").removesuffix(": None")
         raise ScopedMemoryError(
             f"Cannot download {model.name} from Hugging Face: {cause}. Check the name and the network,"
             " or give a folder that holds the model."
         ) from error
 
 
-def _incomplete(model: Model) -> ScopedMemoryError:
-    return ScopedMemoryError(
-        f"{model.name} lacks {TOKENIZER_FILE} or {model.file or ' and '.join(ONNX_FILES)}."
-        " Choose an ONNX export of the model, or name its ONNX file with --file."
-    )
+def _network_file(model: Model, has: Callable[[str], bool]) -> str:
+    """Raises unless both it and the tokenizer are there."""
+    wanted = [model.file] if model.file else ONNX_FILES
+    file = next(filter(has, wanted), None)
+    if not file:
+        raise ScopedMemoryError(
+            f"{model.name} has no {' or '.join(wanted)}."
+            " Choose an ONNX export of the model, or name its ONNX file with --file."
+        )
+    if not has(TOKENIZER_FILE):
+        raise ScopedMemoryError(f"{model.name} has no {TOKENIZER_FILE}. Choose an export that includes it.")
+    return file

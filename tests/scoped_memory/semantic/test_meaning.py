@@ -93,7 +93,8 @@ def test_a_damaged_or_missing_model_loses_no_write(
     assert "cannot be loaded" in cli("models", "pull", folder).error
     (folder / "tokenizer.json").unlink()
     assert "Cannot read" in store.recall(root, query="van")["warning"]
-    assert "lacks tokenizer.json" in cli("models", "pull", folder).error
+    assert "has no tokenizer.json" in cli("models", "pull", folder).error
+    assert "has no onnx/model.onnx or model.onnx" in cli("models", "pull", root).error
     assert "neither a folder nor" in cli("models", "pull", tmp_path / "none").error
     cli("models", "off")
     assert (folder / "onnx/model.onnx").exists()

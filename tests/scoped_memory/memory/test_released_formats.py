@@ -11,19 +11,38 @@ from tests.support import make_repo, write
 
 STORES = Path(__file__).parent / "stores"
 CODE = {"tokens.py": "def check(token):\n    return token.age < 3\n", "release.sh": "make release\n"}
+DOCUMENTS = {
+    "ops.md": "# Shipping\n\nParcels leave at noon.\n\n# Refunds\n\nA refund is paid within 14 days.\n"
+}
 
 
-@pytest.mark.parametrize("route", ["database", "export"])
-def test_a_store_of_format_1_opens_whole(home, tmp_path, route):
-    folder, store = STORES / "format-1", MemoryStore(home, owner="sample")
-    if route == "database":
+@pytest.fixture(params=["database", "export"])
+def store(request, home):
+    folder, opened = STORES / "format-1", MemoryStore(home, owner="sample")
+    if request.param == "database":
         shutil.copytree(folder, home, dirs_exist_ok=True)
     else:
-        store.import_memories(folder / "export.jsonl")
-    report = store.verify()
-    assert (report["ok"], report["checked"]) == (True, 21)
+        opened.import_memories(folder / "export.jsonl")
+    return opened
 
-    ids = {project["name"]: project["project_id"] for project in store.list_projects()["projects"]}
+
+@pytest.fixture
+def ids(store):
+    return {project["name"]: project["project_id"] for project in store.list_projects()["projects"]}
+
+
+@pytest.fixture
+def depot(store, ids, tmp_path):
+    """The project that has the entities, candidates, tiers and documents."""
+    root = write(tmp_path / "depot", DOCUMENTS)
+    store.init_project(root, adopt=ids["depot"])
+    return root
+
+
+def test_a_store_of_format_1_opens_whole(store, ids, tmp_path):
+    report = store.verify()
+    assert (report["ok"], report["checked"]) == (True, 77)
+
     root = make_repo(tmp_path / "clone", CODE)
     store.init_project(root, adopt=ids["shop"])
     items = store.recall(root, inherit_project_ids=[ids["library"]])["items"]
@@ -53,3 +72,68 @@ def test_a_store_of_format_1_opens_whole(home, tmp_path, route):
 
     assert store.remember("project", "port", "The port is 7003.", project_root=root)["kind"] == "supersede"
     assert store.verify()["ok"]
+
+
+def test_its_entities_keep_their_edits_and_relations(store, depot):
+    nodes = store.list_entities(depot)["entities"]
+    assert [(node["key"], node["name"], node["type"], node["aliases"]) for node in nodes] == [
+        ("postgresql", "PostgreSQL", "database", ["Postgres", "orders store", "pg"]),
+        ("checkout", "Till", "service", ["Checkout"]),
+        ("c++", "C++", "term", []),
+        ("किताब", "किताब", "term", []),
+        ("支 付 网 关", "支付网关", "term", []),
+    ]
+    assert nodes[0]["description"] == "Holds the orders."
+    [edge] = store.entity_graph(depot)["relations"]
+    assert (edge["subject"], edge["predicate"], edge["object"]) == ("checkout", "depends_on", "postgresql")
+    assert [item["topic"] for item in store.recall(depot, query="till")["items"]] == ["db", "vacuum"]
+    # Edits are filed under the name's key, which must still come out the same.
+    for name in ("C++", "किताब", "支付网关"):
+        assert store.reset_entity("project", name, project_root=depot)["reset"]
+
+
+def test_its_candidates_keep_their_states(store, depot):
+    *proposed, chunk = store.list_candidates(depot, state=None)["candidates"]
+    assert [(one["topic"], one["state"], one.get("reason")) for one in proposed] == [
+        ("approved", "approved", "We chose to approve it."),
+        ("rejected", "rejected", "We chose to reject it."),
+        ("quarantined", "quarantined", "We chose to quarantine it."),
+        ("pending", "pending", None),
+    ]
+    assert chunk["metadata"] == {"document": "ops.md", "lines": [5, 7]}
+    store.review_candidate(proposed[-1]["candidate_id"], "approve")
+    assert store.recall(depot, query="pending")["items"][0]["content"] == "This one is pending."
+
+
+def test_its_tiers_and_use_marks_still_count(store, depot):
+    def topics(**filters):
+        return sorted(item["topic"] for item in store.recall(depot, **filters)["items"])
+
+    assert topics(scopes=["project"], tier="durable") == ["approved", "db", "promoted", "shift", "vacuum"]
+    assert topics(tier="short-term") == ["twice-used"]
+    assert topics(scopes=["session"], session_id="s3") == ["checkpoint/latest", "scratch"]
+    assert topics(tags=["engineering-ir"]) == ["engineering/index/latest"]
+    origin = store.recall(depot, query="night shift")["items"][0]["origin"]
+    assert origin == {"worktree": "depot-night", "at": "night"}
+    for topic in ("lapsed", "idle"):
+        last = store.history("project", topic, project_root=depot)["events"][-1]
+        assert (last["kind"], last["metadata"]) == ("expire", {"sm": {"reason": topic}})
+    store.mark_used(["twice-used"], session_id="s3", project_root=depot)
+    assert [one["topic"] for one in store.maintain(depot)["promote"]] == ["twice-used"]
+
+
+def test_its_documents_are_cited_and_need_no_new_ingest(store, depot):
+    [document] = store.list_documents(depot)["documents"]
+    assert (document["path"], document["chunks"], document["stale"]) == ("ops.md", 2, False)
+    [chunk] = store.search_documents(depot, query="refund")["chunks"]
+    assert (chunk["lines"], chunk["heading"]) == ([5, 7], "Refunds") and "14 days" in chunk["text"]
+    assert store.search_documents(depot, query="pruned purged text")["chunks"] == []
+    [used] = store.document_candidates(depot)["chunks"]
+    assert (used["heading"], used["sessions"]) == ("Shipping", 1)
+    assert store.ingest_documents([depot], project_root=depot)["unchanged"] == 1
+
+
+@pytest.mark.parametrize("store", ["database"], indirect=True)
+def test_its_vectors_outlive_a_rebuild(store, depot):
+    store.reindex()
+    assert store.stats(depot)["vectors"] == {"model": "Xenova/all-MiniLM-L6-v2", "stored": 9, "missing": 0}

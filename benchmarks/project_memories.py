@@ -1,6 +1,6 @@
 """Recall on a small project's memories: questions in other words, and questions that none answers.
 
-    python -m benchmarks.project_memories [--model NAME|FOLDER]
+    python -m benchmarks.project_memories [--model NAME|FOLDER] [--reranker NAME|FOLDER]
 
 The cases are model-written and model-labelled, and the limit for abstaining was chosen on them.
 """
@@ -11,7 +11,7 @@ import tempfile
 
 from scoped_memory import MemoryStore
 from scoped_memory.semantic import choosing
-from scoped_memory.semantic.settings import EMBEDDER, Model
+from scoped_memory.semantic.settings import EMBEDDER, RERANKER, Model
 
 # Topic, content, question.
 MEMORIES = [
@@ -100,10 +100,13 @@ def figures(store: MemoryStore) -> dict[str, int]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--model", help="an embedding model, as for `models pull` (default: none)")
-    source = parser.parse_args().model
+    parser.add_argument("--reranker", help="a cross-encoder, as for `models pull --reranker`")
+    options = parser.parse_args()
     with tempfile.TemporaryDirectory() as home:
         store = MemoryStore(home)
-        use_model(store, source)
+        use_model(store, options.model)
+        if options.reranker:
+            choosing.pull(store.home, RERANKER, Model(options.reranker))
         for topic, content, _ in MEMORIES:
             store.remember("user", topic, content)
         print(json.dumps(figures(store)))

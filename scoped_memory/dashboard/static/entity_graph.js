@@ -14,7 +14,9 @@ const LOWEST = 380;
 const MARGIN = { x: 90, y: 50 };
 const NAME_HEIGHT = 18;
 const LETTER_WIDTH = 7.5;
-const LONGEST_NAME = 24;
+// As a share of the arrow.
+const LONGEST_GAP = 0.35;
+const LONGEST_NAME = 28;
 const MOST_LABELLED = 30;
 const palette = new Palette();
 
@@ -29,8 +31,13 @@ export function entityGraph({ entities, relations }, chosen, hrefOf) {
     const [{ from, to }] = same;
     const text = same.map((link) => link.predicate.replaceAll("_", " ")).join(", ");
     // A name stands below its node, so an arrow on that side stops short of it.
-    const gap = (end, other) =>
-      radius(end) + 4 + (other.y - end.y > Math.abs(other.x - end.x) / 2) * NAME_HEIGHT;
+    const gap = (end, other) => {
+      const [across, down] = [Math.abs(other.x - end.x), other.y - end.y];
+      const beside = radius(end) + 4;
+      if (down < across / 4) return beside;
+      const pastName = Math.min((beside + NAME_HEIGHT) / down, halfWidth(end) / across, LONGEST_GAP);
+      return Math.max(beside, pastName * Math.hypot(across, down));
+    };
     const gaps = [gap(from, to), gap(to, from)];
     const { element, labelAt } = arrow(from, to, { gaps, bounds });
     const isLabelled = links.length <= MOST_LABELLED || [from, to].some((end) => end.entity.key === chosen);
@@ -109,9 +116,10 @@ function frame(nodes) {
   return { width: WIDTH, height };
 }
 
+const halfWidth = (node) => (shortened(node.entity.name).length * LETTER_WIDTH) / 2;
+
 /** From the top down, a node whose name would touch another's moves below it. */
 function untangleNames(nodes) {
-  const halfWidth = (node) => (shortened(node.entity.name).length * LETTER_WIDTH) / 2;
   const downwards = nodes.toSorted((one, other) => one.y - other.y);
   downwards.forEach((node, at) => {
     for (const above of downwards.slice(0, at)) {

@@ -131,7 +131,10 @@ const gains = (row) => Object.entries(row.signals).filter(([, share]) => share >
 function shares(row, best) {
   const total = sum(gains(row).map(([, share]) => share));
   const part = ([name, share]) =>
-    h("i", { style: { width: `${(100 * share) / best}%`, background: palette.colourOf(name) } });
+    h("i", {
+      title: name.replaceAll("_", " "),
+      style: { width: `${(100 * share) / best}%`, background: palette.colourOf(name) },
+    });
   const key = ([name, share]) =>
     h(
       "span.signal",
@@ -142,16 +145,11 @@ function shares(row, best) {
   return [
     h(
       "div.score",
-      h("div.bar", inOneOrder(gains(row)).map(part)),
+      h("div.bar", gains(row).map(part)),
       h("span", { title: "Score" }, row.score.toFixed(2)),
     ),
     h("p.signals", Object.entries(row.signals).map(key)),
   ];
-}
-
-/** So that the bars of different files can be compared. */
-function inOneOrder(signals) {
-  return signals.sort(([one], [other]) => palette.placeOf(one) - palette.placeOf(other));
 }
 
 function edgeText(packet, [, kind, to, name]) {

@@ -62,12 +62,9 @@ function answer(packet) {
         list("Possible uses", useRow, "The name matches, but these may mean something else."),
         list("Subclasses and overrides", useRow),
         list("Imports and mentions", useRow),
-      ),
-      h(
-        "div.card",
-        list("Tests", useRow) ?? none("Tests", "No test has this name or is tied to its file."),
         list("It uses", calleeRow),
       ),
+      h("div.card", list("Tests", useRow) ?? none("Tests", "No test has this name or is tied to its file.")),
     ),
     h(
       "p.quiet",

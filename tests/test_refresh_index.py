@@ -60,6 +60,7 @@ def test_a_later_run_parses_only_what_changed_and_reports_it(refresh, cli, tmp_p
     plain = summary.replace("\\", "")
     assert all(text in plain for text in ("tax=0", "cart.py", "tests/test_pricing.py"))
     assert "only_on_main" not in plain
+    assert refresh(tmp_path / "clone", "origin/main...")[1].partition("\n")[2] == summary.partition("\n")[2]
     assert git(tmp_path / "clone", "status", "--porcelain") == ""
 
 

@@ -14,40 +14,43 @@ class Command(NamedTuple):
 
 
 GROUPS: dict[str, list[Command]] = {
-    "Ask about the code": [
+    "Start here": [
+        Command("install", "install.install", "connect Codex, DeepSeek Harness, Claude Code or Git"),
         Command("engineering-context", "context.engineering_context", "the files and definitions for a task"),
         Command("symbol", "graph.symbol", "a name's definitions, callers, callees, subclasses and tests"),
         Command("impact", "graph.impact", "what depends on a change, and the tests most worth running"),
-        Command("changes", "graph.changes", "files, definitions, imports and dependencies since a revision"),
+        Command("remember", "memories.remember", "save a memory, or replace the one under its topic"),
+        Command("recall", "memories.recall", "the memories that match a query, or the most important"),
         Command("dashboard", "dashboard.dashboard", "see the code map, queries and memories in a browser"),
+        Command(
+            "doctor", "upkeep.doctor", "check the installation, the data and the hosts; exits 1 on errors"
+        ),
+    ],
+    "More about the code": [
+        Command("changes", "graph.changes", "files, definitions, imports and dependencies since a revision"),
         Command("cycles", "graph.cycles", "groups of files that import each other"),
         Command(
             "dependency-path", "graph.dependency_path", "the shortest chain of imports between two files"
         ),
+        Command("ingest", "index.ingest", "index a project now; queries also do this by themselves"),
+        Command("export", "index.export", "print the whole index"),
     ],
-    "Remember": [
-        Command("remember", "memories.remember", "save a memory, or replace the one under its topic"),
+    "More about memories": [
         Command("prewrite", "curation.prewrite", "whether a text is new, or updates or repeats a memory"),
-        Command("recall", "memories.recall", "the memories that match a query, or the most important"),
-        Command("recall-compact", "memories.recall_compact", "the same as an SMC/1 packet"),
+        Command("recall-compact", "memories.recall_compact", "`recall`, as an SMC/1 packet"),
         Command("confirm", "memories.confirm", "record that a memory still holds for its changed code"),
         Command("forget", "memories.forget", "stop recalling a memory; its history stays"),
         Command("history", "memories.history", "every version of a topic"),
         Command("checkpoint", "memories.checkpoint", "save where a session stands"),
         Command("vault", "vault.vault", "Markdown notes in Git that several agents share"),
     ],
-    "Set up": [
+    "Projects and hosts": [
         Command("init", "store.init", "give a project its identity, or adopt an earlier one"),
         Command("status", "store.status", "the home, the current project and its open tasks"),
         Command("projects", "upkeep.projects", "the projects that this home knows, with their IDs and sizes"),
-        Command("install", "install.install", "connect Codex, DeepSeek Harness, Claude Code or Git"),
         Command("uninstall", "install.uninstall", "undo `install`"),
         Command("schema", "schema.schema", "a command's arguments as JSON Schema"),
         Command("hook", "hook.hook", "answer a host's hook; `install` registers it"),
-    ],
-    "The index": [
-        Command("ingest", "index.ingest", "index a project now; queries also do this by themselves"),
-        Command("export", "index.export", "print the whole index"),
     ],
     "Tasks, grants and patterns": [
         Command("task-open", "tasks.task_open", "start a task, which outlives any one conversation"),
@@ -91,9 +94,6 @@ GROUPS: dict[str, list[Command]] = {
         Command("stats", "curation.stats", "counts of memories, entities, documents and vectors"),
     ],
     "Care of the store": [
-        Command(
-            "doctor", "upkeep.doctor", "check the installation, the data and the hosts; exits 1 on errors"
-        ),
         Command("gc", "upkeep.gc", "free the indexes of worktrees that are gone"),
         Command("verify", "store.verify", "check the database and the audit log; exits 1 on damage"),
         Command("rebuild-audit", "store.rebuild_audit", "write the audit log anew from the database"),

@@ -1,6 +1,6 @@
 """`install` and `uninstall`."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 from typing import Any
 
@@ -31,7 +31,7 @@ def _add_common(parser: ArgumentParser) -> None:
 
 def install(parser: ArgumentParser) -> Handler:
     what = parser.add_mutually_exclusive_group(required=True)
-    what.add_argument("host", nargs="?", choices=_TARGETS, metavar="HOST", help=", ".join(_TARGETS))
+    what.add_argument("host", nargs="?", type=_target, metavar="HOST", help=", ".join(_TARGETS))
     what.add_argument("--print", action="store_true", help="print the mcpServers entry for any other host")
     _add_common(parser)
     parser.add_argument("--tools", choices=["code", "memory", "all"], help="default: code and memory")
@@ -54,6 +54,14 @@ def uninstall(parser: ArgumentParser) -> Handler:
     parser.add_argument("host", choices=_TARGETS, metavar="HOST", help=", ".join(_TARGETS))
     _add_common(parser)
     return _uninstall
+
+
+def _target(name: str) -> str:
+    if name not in _TARGETS:
+        raise ArgumentTypeError(
+            f"{name!r} is not one of {', '.join(_TARGETS)}; `install --print` gives the entry for other hosts"
+        )
+    return name
 
 
 def _project(args: Namespace) -> Path:

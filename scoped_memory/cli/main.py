@@ -5,6 +5,7 @@ import gc
 import io
 import json
 import os
+import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -21,6 +22,8 @@ _INTERRUPTED = 130
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
+        if message.startswith("unrecognized arguments") and re.search(r" --home\b", message):
+            message += " (--home goes before the command)"
         raise ScopedMemoryError(f"{message}; see `{self.prog} --help`")
 
 
@@ -61,10 +64,21 @@ def _run(argv: Sequence[str]) -> int:
     if not options.words:
         top.error("a command is required")
     parser, handler = command_parser(options.words[0])
-    outcome = handler(parser.parse_args(options.words[1:], argparse.Namespace(home=options.home)))
+    arguments = parser.parse_args(options.words[1:], argparse.Namespace(home=options.home))
+    try:
+        outcome = handler(arguments)
+    except ScopedMemoryError as error:
+        if _is_query_in_place_of_root(arguments):
+            raise ScopedMemoryError(f"{error} Words to search for go after --query.") from None
+        raise
     result, status = outcome if isinstance(outcome, Exit) else (outcome, 0)
     print_result(result)
     return status
+
+
+def _is_query_in_place_of_root(arguments: argparse.Namespace) -> bool:
+    root = getattr(arguments, "root", ".")
+    return getattr(arguments, "query", None) == "" and not os.path.isdir(os.path.expanduser(root))
 
 
 def _refuse(argv: Sequence[str], message: str, status: int = _REFUSED) -> int:

@@ -64,8 +64,8 @@ def owner_of(ledger: Ledger, actor: str | None, session: str | None) -> Owner:
     """A session that has claimed as one actor need not name it again."""
     if session is None:
         raise ScopedMemoryError(
-            "No start hook has passed on a session ID that must be this one's. Pass --session-id (MCP:"
-            " session_id), the same for each claim and the closeout."
+            "This session's ID is not known. Pass --session-id (MCP: session_id): any text, the same for each"
+            " claim and the closeout."
         )
     known = sorted({claim.actor for claim in read_claims(ledger) if claim.session == session})
     if actor is None and len(known) > 1:

@@ -58,7 +58,11 @@ def _entries(block: list[str], first: int, faults: list[tuple[int, str]]) -> lis
         faults.append((first, f"this entry is not YAML ({reason}); write `key: value`, the value in quotes"))
         # What the writer most likely meant.
         key, *value = re.split("[:：]", block[0], maxsplit=1)
-        return [(_key(key), Entry(first, [value[0].strip().strip("\"'[]")]))] if value and value[0].strip() else []
+        return (
+            [(_key(key), Entry(first, [value[0].strip().strip("\"'[]")]))]
+            if value and value[0].strip()
+            else []
+        )
     pieces = zip([0, *starts], [*starts, len(block)], strict=True)
     known = len(faults)
     entries = [entry for at, end in pieces for entry in _entries(block[at:end], first + at, faults)]

@@ -211,7 +211,7 @@ def test_print_gives_the_entry_for_any_host(cli, user):
     assert entry["args"] == ["--tools", "all"]
     assert files_of(user) == {}
     assert "required" in cli("install").error
-    assert "invalid choice" in cli("install", "vim").error
+    assert "install --print" in cli("install", "vim").error
 
 
 def test_the_example_is_what_install_writes():

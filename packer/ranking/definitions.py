@@ -25,6 +25,8 @@ class DefinitionMatcher:
     def __init__(self, view: View, query: Query, words: Words) -> None:
         self._view, self._query, self._words = view, query, words
         self._most = round(_FEW_DEFINITIONS + query.length * (_MANY_DEFINITIONS - _FEW_DEFINITIONS))
+        self._levelling = {term: weight**-0.6 for term, weight in words.weights.items()}
+        """Brings the terms' weights closer together, to see how many of them a definition has."""
         # Looking for stems inside a name is far quicker than taking every name apart.
         self._parts = {
             term: text.removesuffix("i")
@@ -55,6 +57,7 @@ class DefinitionMatcher:
             signals[at] = self._of_name(definitions[at], matches[at]) | {
                 "text": texts[at],
                 "distinctive": sum(score * distinction[term] for term, score in matches[at].items()),
+                "breadth": sum(score * self._levelling[term] for term, score in matches[at].items()),
                 "frame": frames.get(definitions[at].short_name, 0.0),
                 "pairs": 0.0,
                 **shape_of(definitions, at),
@@ -73,6 +76,10 @@ class DefinitionMatcher:
         return {
             "best_definition": max(
                 (one["text"] + (one["name_words"] + one["owner_words"]) / 2 for one in found), default=0.0
+            ),
+            "broadest_definition": max((one["breadth"] for one in found), default=0.0),
+            "definition_in_title": max(
+                (one["name_in_title"] * one["name_words"] for one in found), default=0.0
             ),
             # Close to the best one's score, and higher where several are as good.
             "functions": sum(one["text"] ** 4 * one["size"] for one in functions) ** 0.25,

@@ -13,10 +13,11 @@ from eir.file_history import FileHistory
 from eir.roles import Role
 from eir.view import View
 from extractors.facts import Definition
-from packer.ranking import neighbours, past
+from packer.ranking import neighbours
 from packer.ranking.definitions import DefinitionMatcher, Signals
 from packer.ranking.focus import near_focus, shared_definitions
 from packer.ranking.intent import intent_of
+from packer.ranking.past import Past
 from packer.ranking.paths import mentions_in
 from packer.ranking.phrases import find_pairs
 from packer.ranking.query import Query
@@ -57,7 +58,8 @@ def gather(view: View, request: Request) -> Evidence:
     # History only reorders: a file that has none of the words now is no match.
     matched = set().union(*signals.values())
     matched = set(filter(request.admits, matched)) if request.admits else matched
-    signals |= past.commit_signals(view, words, history)
+    past = Past(view, words, history)
+    signals |= past.signals()
     sifted = _sift(signals, matched, standing)
     files = list(islice(sifted, round(_FEW_CANDIDATES + query.length * (_MANY_CANDIDATES - _FEW_CANDIDATES))))
     if not words.weights:
@@ -79,7 +81,8 @@ def gather(view: View, request: Request) -> Evidence:
         row["coverage"] = covered
         row["file_name"] = words.share_of_name(file)
         row["pairs"] = sum(pairs[file].values())
-        row["activity"] = past.activity(history, file)
+        row["quotation"] = max(pairs[file].values(), default=0.0)
+        row |= past.of_file(file)
         row["small"] = _smallness(view, file)
         rows.append({name: value * standing[file] for name, value in row.items()})
     others = sorted(words.holders_of_all().intersection(matched).difference(files))

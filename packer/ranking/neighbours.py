@@ -19,6 +19,7 @@ def signals(
     """`code` and `tests` are the best matches of each kind, with how much each has to lend."""
     return {
         "imported": _imported(view, code),
+        "importing": {file: _importing(view, code, file) for file in candidates},
         "imported_by_tests": _imported(view, tests),
         "tested": _tested(view, tests, candidates),
         "changed_with_tests": _changed_with(view, history, tests),
@@ -32,6 +33,13 @@ def _imported(view: View, lenders: Mapping[int, float]) -> Scores:
         for target in view.imports(file):
             scores[target] += share / len(view.importers(target)) ** 0.5
     return scores
+
+
+def _importing(view: View, lenders: Mapping[int, float], file: int) -> float:
+    """The code that goes wrong is often the code that uses what a report names."""
+    return sum(lenders.get(target, 0.0) ** 2 for target in view.imports(file)) / (
+        sum(lenders.values()) or 1.0
+    )
 
 
 def _tested(view: View, tests: Mapping[int, float], candidates: Sequence[int]) -> Scores:

@@ -3,7 +3,7 @@
 import heapq
 import math
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from itertools import repeat
 
 from eir.file_history import FileHistory
 from eir.snapshot import numbers
@@ -16,23 +16,57 @@ _COMMON_SHARE = 0.15
 _FEW_COMMITS = 20
 _SIMILAR_COMMITS = 20
 _RECENT_COMMITS = 30
+_BODY_SHARE = 0.6
+# Added to a file's commits, so that a single one is not yet its usual topic.
+_UNSEEN_COMMITS = 5
 _OLD_COMMIT_SHARE = 0.05
 # A file with so many more commits needs one more mention of a word for the same score.
 _COMMITS_A_MENTION = 30
 
 
-def commit_signals(view: View, words: Words, history: FileHistory) -> dict[str, Scores]:
-    telling = _telling_terms(view, words)
-    return {
-        "commit_words": _commit_words(words, history, telling),
-        "similar_commits": _similar_commits(view, words, history, telling),
-    }
+class Past:
+    def __init__(self, view: View, words: Words, history: FileHistory) -> None:
+        self._words, self._history = words, history
+        self._telling = _telling_terms(view, words)
+        lengths = numbers(view.snapshot.history.lengths)
+        per_term = 0.5 * len(lengths) / max(1, sum(lengths))
+        self._likeness: dict[int, float] = defaultdict(float)
+        """By commit, how much its message is like the query."""
+        for term, commits in self._telling.items():
+            weight = words.weights[term] * (1 if term in words.title else _BODY_SHARE)
+            for commit in commits:
+                self._likeness[commit] += weight / (1 + per_term * lengths[commit])
 
+    def signals(self) -> dict[str, Scores]:
+        return {"commit_words": self._commit_words(), "similar_commits": self._similar_commits()}
 
-def activity(history: FileHistory, file: int) -> float:
-    """Files that changed often and lately change again."""
-    commits = history.commits_of(file)
-    return math.log1p(sum(_OLD_COMMIT_SHARE + 1 / (1 + commit / _RECENT_COMMITS) for commit in commits))
+    def of_file(self, file: int) -> dict[str, float]:
+        commits = self._history.commits_of(file)
+        recent = sum(_OLD_COMMIT_SHARE + 1 / (1 + commit / _RECENT_COMMITS) for commit in commits)
+        likeness = sum(map(self._likeness.get, commits, repeat(0.0)))
+        return {"activity": math.log1p(recent), "usual_topic": likeness / (len(commits) + _UNSEEN_COMMITS)}
+
+    def _commit_words(self) -> Scores:
+        """The title against each file's commit messages, as if they were one text."""
+        scores: Scores = defaultdict(float)
+        damping: Scores = {}
+        for term, commits in self._telling.items():
+            if term in self._words.title:
+                for file, count in self._history.times_changed(commits).items():
+                    if file not in damping:
+                        damping[file] = 0.5 + len(self._history.commits_of(file)) / _COMMITS_A_MENTION
+                    scores[file] += self._words.weights[term] * count / (count + damping[file])
+        return scores
+
+    def _similar_commits(self) -> Scores:
+        likeness = self._likeness
+        best = heapq.nlargest(_SIMILAR_COMMITS, sorted(likeness), key=likeness.__getitem__)
+        scores: Scores = defaultdict(float)
+        for commit in best:
+            files = self._history.files_of(commit)
+            for file in files:
+                scores[file] += (likeness[commit] / likeness[best[0]]) ** 2 / len(files) ** 0.5
+        return scores
 
 
 def _telling_terms(view: View, words: Words) -> dict[int, list[int]]:
@@ -43,35 +77,3 @@ def _telling_terms(view: View, words: Words) -> dict[int, list[int]]:
     terms = [term for term, entries in found.items() if 0 < len(entries) <= most]
     terms.sort(key=lambda term: (term not in words.title, -words.weights[term]))
     return {term: [entry >> 8 for entry in found[term]] for term in terms[:_MAX_TERMS]}
-
-
-def _commit_words(words: Words, history: FileHistory, telling: Mapping[int, Sequence[int]]) -> Scores:
-    """The title against each file's commit messages, as if they were one text."""
-    scores: Scores = defaultdict(float)
-    damping: Scores = {}
-    for term, commits in telling.items():
-        if term in words.title:
-            for file, count in history.times_changed(commits).items():
-                if file not in damping:
-                    damping[file] = 0.5 + len(history.commits_of(file)) / _COMMITS_A_MENTION
-                scores[file] += words.weights[term] * count / (count + damping[file])
-    return scores
-
-
-def _similar_commits(
-    view: View, words: Words, history: FileHistory, telling: Mapping[int, Sequence[int]]
-) -> Scores:
-    lengths = numbers(view.snapshot.history.lengths)
-    per_term = 0.5 * len(lengths) / max(1, sum(lengths))
-    likeness: dict[int, float] = defaultdict(float)
-    for term, commits in telling.items():
-        weight = words.weights[term]
-        for commit in commits:
-            likeness[commit] += weight / (1 + per_term * lengths[commit])
-    best = heapq.nlargest(_SIMILAR_COMMITS, sorted(likeness), key=likeness.__getitem__)
-    scores: Scores = defaultdict(float)
-    for commit in best:
-        files = history.files_of(commit)
-        for file in files:
-            scores[file] += (likeness[commit] / likeness[best[0]]) ** 2 / len(files) ** 0.5
-    return scores

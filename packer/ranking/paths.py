@@ -14,7 +14,7 @@ FOLDER_STEMS = frozenset({"__init__", "index", "mod"})
 
 _MAX_MENTIONS = 100
 _BARE_NAME_SHARE = 0.5
-_MODULE_SHARE = 0.3
+_MODULE_SHARE = 0.1
 _PATH = re.compile(r"(?<![\w-])[\w-]+(?:(?:[./\\]|::)[\w-]+)+")
 # Python's tracebacks end with the innermost frame; the others start with it.
 _INNERMOST_LAST = (
@@ -77,7 +77,9 @@ def _named_by(view: View, written: str) -> dict[int, float]:
     for end in range(len(segments), 1, -1):
         matched, files = _ending_in(view, segments[:end])
         if matched > 1:
-            return dict.fromkeys(files, _MODULE_SHARE / len(files))
+            # A package is named to reach what it passes on.
+            modules = [file for file in files if stem_of(view.paths[file]) not in FOLDER_STEMS]
+            return {file: _MODULE_SHARE / len(files) for file in modules}
     return {}
 
 

@@ -20,6 +20,7 @@ FITTED_FILE_WEIGHTS = {
     "coverage": Weight(1.4, 1.2, 1),
     "compounds": Weight(0.6, 0.4, 4),
     "pairs": Weight(0.7, 1.2, 3),
+    "quotation": Weight(0, 0.3, 5),
     "file_name": Weight(1.6, 0.8, 1),
     "folder_name": Weight(1.7, 1.2, 4),
     "mentioned": Weight(0.8, 1.1, 1),
@@ -28,11 +29,15 @@ FITTED_FILE_WEIGHTS = {
     "member": Weight(1.0, 0.9, 1),
     "definition_names": Weight(0.0, 0.6),
     "best_definition": Weight(1.2, 1.4),
+    "broadest_definition": Weight(0, 0.5),
+    "definition_in_title": Weight(0.5, 0.3, 0.5),
     "functions": Weight(1.2, 1.2),
     "commit_words": Weight(1.0, 1.6),
     "similar_commits": Weight(0.7, 0.2),
+    "usual_topic": Weight(0, 0.5),
     "activity": Weight(2.0, 0.6, 1),
     "imported": Weight(0.7, 1.0, 0.5),
+    "importing": Weight(0.5, 0.5, 0.3),
     "imported_by_tests": Weight(0.6, 0.4, 0.5),
     "tested": Weight(1.1, 0.5, 1),
     "changed_with_tests": Weight(0.2, 0.3, 0.2),
@@ -73,8 +78,8 @@ SIFTING_WEIGHTS = {
 """For choosing the candidates."""
 
 # A file's standing multiplies all its signals.
-ROLE_STANDING = {Role.TEST: 0.5, Role.DOC: 0.5, Role.GENERATED: 0.5, Role.VENDORED: 0.5}
-ASIDE_STANDING = 0.55
+ROLE_STANDING = {Role.TEST: 0.45, Role.DOC: 0.45, Role.GENERATED: 0.5, Role.VENDORED: 0.5}
+ASIDE_STANDING = 0.5
 """Of a file that is not code."""
 EXAMPLE_STANDING = 0.75
 UNASKED_STANDING = 0.6

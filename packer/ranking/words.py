@@ -22,7 +22,6 @@ _FILE_RARITY_POWER = 1.1
 # Commit messages are worded like queries, so they know that "fix" and "crash" say little.
 _COMMIT_RARITY_POWER = 0.5
 _MIN_COMMITS = 100
-_OUTER_FOLDER_SHARE = 0.6
 # In a large project the commonest words of a long query take most of the time and change nothing.
 _MAX_SCORED_POSTINGS = 150_000
 
@@ -76,7 +75,7 @@ class Words:
                 if entry & IN_NAME or (entry & IN_FOLDER and stem_of(paths[file]) in FOLDER_STEMS):
                     names[file] += worth
                 else:
-                    folders[file] += worth if entry & IN_FOLDER else worth * _OUTER_FOLDER_SHARE
+                    folders[file] += worth
         return names, folders
 
     def share_of_name(self, file: int) -> float:

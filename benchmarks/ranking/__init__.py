@@ -1,0 +1,1 @@
+"""Measures the ranker on cases with known answers, and fits its weights."""

@@ -1,0 +1,116 @@
+"""Measures the ranker.
+
+history CLONE                   score it on cases mined from that repository's own commits
+score CASES... --clones DIR     score it on case files
+fit CASES... --clones DIR       fit the weights on case files
+"""
+
+import argparse
+import json
+import sys
+import tempfile
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from benchmarks.ranking.cases import Case, average, grade_packet, read_cases, write_cases
+from benchmarks.ranking.mining import mine
+from benchmarks.ranking.trials import clone_of, find_git_dir, grade_bm25, views
+from eir.errors import ScopedMemoryError
+from eir.view import View
+from packer.budget import DEFAULT_BUDGET
+from packer.context import answer
+from packer.packet import Budget, assemble
+from packer.request import Request, check_query
+from packer.tokens import DEFAULT_TOKENIZER, token_counter
+
+Asked = Iterable[tuple[Case, View]]
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    options = _parser().parse_args(arguments)
+    with tempfile.TemporaryDirectory() as scratch:
+        cache = options.cache or Path(scratch)
+        if options.command == "history":
+            _score(_own_history(options, cache), options.token_budget, cache)
+        elif options.command == "score":
+            for path in options.cases:
+                print(path.stem)
+                _score(_from_file(path, options, cache), options.token_budget, cache)
+        else:
+            from benchmarks.ranking.study import observe, study
+
+            study(
+                [
+                    observe(path.stem, *one)
+                    for path in options.cases
+                    for one in _from_file(path, options, cache)
+                ]
+            )
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        "python -m benchmarks.ranking", description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
+    commands = parser.add_subparsers(dest="command", required=True)
+    history, score, fit = map(commands.add_parser, ("history", "score", "fit"))
+    history.add_argument("clone", type=Path)
+    history.add_argument("--most", type=int, default=80, help="how many commits to take")
+    history.add_argument("--per-snapshot", type=int, default=20, help="how many share one indexed state")
+    history.add_argument("--name", help="the repository's name in the saved cases, as owner/name")
+    history.add_argument("--save", type=Path, metavar="CASES", help="also write the cases here")
+    for command in (score, fit):
+        command.add_argument("cases", type=Path, nargs="+")
+        command.add_argument("--clones", type=Path, required=True, help="holds each repository as owner/name")
+        command.add_argument(
+            "--slack-days", type=int, default=0, help="reuse an ancestor's index, if so recent"
+        )
+    for command in (history, score):
+        command.add_argument("--token-budget", type=int, default=DEFAULT_BUDGET)
+    for command in (history, score, fit):
+        command.add_argument("--cache", type=Path, help="keep the indexes in this folder for the next run")
+    return parser
+
+
+def _own_history(options: argparse.Namespace, cache: Path) -> Asked:
+    clone = options.clone.resolve()
+    git_dir = find_git_dir(clone)
+    if not git_dir:
+        raise SystemExit(f"{clone} is not the top folder of a Git clone; pass that.")
+    cases = mine(git_dir, options.name or clone.name, max(1, options.most), max(1, options.per_snapshot))
+    if not cases:
+        raise SystemExit(
+            f"No commit of {clone} describes a change to one to three source files; is it shallow?"
+        )
+    if options.save:
+        write_cases(options.save, cases)
+    return views(git_dir, cases, cache, 0)
+
+
+def _from_file(path: Path, options: argparse.Namespace, cache: Path) -> Iterator[tuple[Case, View]]:
+    by_repo = defaultdict(list)
+    for case in read_cases(path):
+        by_repo[case.repo].append(case._replace(query=check_query(case.query)))
+    for repo, cases in sorted(by_repo.items()):
+        print(f"{repo}: {len(cases)} cases", file=sys.stderr)
+        yield from views(clone_of(options.clones, repo), cases, cache, options.slack_days)
+
+
+def _score(asked: Asked, tokens: int, cache: Path) -> None:
+    budget = Budget(tokens, token_counter(cache, DEFAULT_TOKENIZER))
+    ours, baseline = [], []
+    for case, view in asked:
+        text = assemble(view, budget, answer(view, Request(case.query)).fill)
+        shown = {path: {row[0] for row in definitions} for path, _, definitions in json.loads(text)["f"]}
+        ours.append(grade_packet(case, shown) | {"tokens": budget.count(text)})
+        baseline.append(grade_bm25(case, view))
+    print(json.dumps({"ranker": "scoped-memory", "cases": len(ours), **average(ours)}))
+    print(json.dumps({"ranker": "plain BM25", "cases": len(baseline), **average(baseline)}))
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except (OSError, ScopedMemoryError) as error:
+        sys.exit(str(error))

@@ -1,0 +1,64 @@
+"""Cases with known answers, one JSON object a line, and how an answer is graded."""
+
+import json
+import math
+from collections.abc import Iterable, Mapping, Sequence, Set
+from pathlib import Path
+from statistics import mean
+from typing import NamedTuple
+
+Marks = dict[str, float]
+
+
+class Case(NamedTuple):
+    id: str
+    repo: str
+    commit: str
+    """The state in which the query is asked."""
+    query: str
+    gold_files: Sequence[str]
+    gold_symbols: Sequence[str] = ()
+    """As `path::qualified name`."""
+    secondary_files: Sequence[str] = ()
+
+
+def read_cases(path: Path) -> list[Case]:
+    try:
+        rows = [json.loads(line) for line in path.read_text(encoding="utf-8-sig").split("\n") if line.strip()]
+        return [Case(**{key: row[key] for key in Case._fields if key in row}) for row in rows]
+    except (ValueError, TypeError) as error:
+        raise SystemExit(
+            f"{path} needs one JSON object a line with {', '.join(Case._fields[:5])}: {error}"
+        ) from None
+
+
+def write_cases(path: Path, cases: Iterable[Case]) -> None:
+    path.write_text("".join(json.dumps(case._asdict()) + "\n" for case in cases), encoding="utf-8")
+
+
+def grade_files(case: Case, paths: Sequence[str]) -> Marks:
+    """acc@k is 1 only if every gold file is among the first k."""
+    place = {path: at for at, path in enumerate(paths, 1)}
+    gold = [place.get(path, math.inf) for path in case.gold_files]
+    relevant = gold + [place.get(path, math.inf) for path in case.secondary_files]
+    ideal = sum(1 / math.log2(at + 2) for at in range(min(10, len(relevant))))
+    return {
+        **{f"acc@{k}": float(max(gold) <= k) for k in (1, 5, 10)},
+        "mrr": 1 / min(gold),
+        "ndcg@10": sum(1 / math.log2(at + 1) for at in relevant if at <= 10) / ideal,
+    }
+
+
+def grade_packet(case: Case, shown: Mapping[str, Set[str]]) -> Marks:
+    """`shown` has the packet's paths in order, each with the names of its definitions."""
+    marks = grade_files(case, list(shown))
+    marks["in_packet"] = float(shown.keys() >= set(case.gold_files))
+    if case.gold_symbols:
+        symbols = (symbol.partition("::") for symbol in case.gold_symbols)
+        marks["symbol_recall"] = mean(name in shown.get(path, ()) for path, _, name in symbols)
+    return marks
+
+
+def average(marks: Sequence[Marks]) -> Marks:
+    names = dict.fromkeys(name for one in marks for name in one)
+    return {name: round(mean(one[name] for one in marks if name in one), 3) for name in names}

@@ -1,0 +1,69 @@
+"""Fits weights so that the softmax of the scores gives the right rows the highest chance."""
+
+from collections.abc import Mapping, Sequence, Set
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import minimize
+
+from packer.ranking.definitions import Signals
+from packer.ranking.scoring import scaled
+from packer.ranking.weights import Weight
+
+Array = NDArray[np.float64]
+
+_SHRINKING = 1e-4
+# Pulls a signal's weights for short and long queries towards each other.
+_TYING = 5e-4
+
+
+class Choice(NamedTuple):
+    """One query's choice among files, or among a file's definitions."""
+
+    repo: str
+    importance: float
+    length: float
+    rows: Sequence[Signals]
+    right: Sequence[bool]
+
+
+class Problem:
+    def __init__(
+        self, choices: Sequence[Choice], weights: Mapping[str, Weight], *, may_be_negative: bool
+    ) -> None:
+        self._choices = [choice for choice in choices if any(choice.right)]
+        self._weights = weights
+        self._lowest = None if may_be_negative else 0.0
+        self._sizes = np.array([len(choice.rows) for choice in self._choices])
+        self._starts = np.cumsum(self._sizes) - self._sizes
+        rows = (row for choice in self._choices for row in scaled(choice.rows, weights))
+        values = np.array([[row.get(name, 0.0) for name in weights] for row in rows])
+        lengths = np.repeat([choice.length for choice in self._choices], self._sizes)[:, None]
+        self._values = np.hstack([values * (1 - lengths), values * lengths])
+        self._targets = np.concatenate([np.array(one.right) / sum(one.right) for one in self._choices])
+
+    def fit(self, *, without_repo: str = "", without_signals: Set[str] = frozenset()) -> dict[str, Weight]:
+        importance = np.array([one.importance * (one.repo != without_repo) for one in self._choices])
+        by_row = np.repeat(importance / importance.sum(), self._sizes)
+
+        def loss_and_slope(weights: Array) -> tuple[float, Array]:
+            scores = self._values @ weights
+            odds = np.exp(scores - np.repeat(np.maximum.reduceat(scores, self._starts), self._sizes))
+            chances = odds / np.repeat(np.add.reduceat(odds, self._starts), self._sizes)
+            gap = np.subtract(*np.split(weights, 2))
+            loss = -(by_row * self._targets) @ np.log(chances + 1e-300)
+            slope = (by_row * (chances - self._targets)) @ self._values
+            loss += _SHRINKING * weights @ weights + _TYING * gap @ gap
+            return loss, slope + 2 * _SHRINKING * weights + 2 * _TYING * np.concatenate([gap, -gap])
+
+        bounds = [
+            (0.0, 0.0) if name in without_signals else (self._lowest, None) for name in self._weights
+        ] * 2
+        found = minimize(
+            loss_and_slope, np.zeros(len(bounds)), jac=True, method="L-BFGS-B", bounds=bounds, tol=1e-7
+        )
+        return {
+            name: weight._replace(short=round(float(short), 2), long=round(float(long), 2))
+            for (name, weight), short, long in zip(self._weights.items(), *np.split(found.x, 2), strict=True)
+        }

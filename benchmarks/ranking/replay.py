@@ -1,0 +1,118 @@
+"""Indexes past commits of a clone straight from its objects, so that hundreds of cases need no checkout."""
+
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import pygit2
+
+from eir.blobs import pack_facts
+from eir.checkout import Checkout
+from eir.git import Git
+from eir.history import no_history, read_history
+from eir.identity import Project
+from eir.linking import link
+from eir.path_terms import index_paths
+from eir.postings import compact
+from eir.roles import holds_secrets, roles_of
+from eir.snapshot import Files, GitState, Limits, Listing, Snapshot, Stamps, pack
+from eir.store import Content, PartCache, Store, UnusableIndexError
+from eir.view import View
+from extractors.extract import extract
+from extractors.languages import reader_of
+from extractors.text import decode, is_binary
+
+_SECONDS_A_DAY = 86_400
+
+
+class PastView(View):
+    def __init__(self, project: Project, store: Store, snapshot: Snapshot, objects: pygit2.Odb) -> None:
+        super().__init__(project, store, snapshot, 0)
+        self._objects = objects
+
+    def text(self, file: int) -> str:
+        return decode(self._objects.read(self.store.describe(self.contents[file])[0].hex())[1])
+
+
+class Replay:
+    """One clone's snapshots, kept in a cache file. Contents are keyed by their Git object IDs."""
+
+    def __init__(self, git_dir: Path, cache: Path) -> None:
+        self._git = Git(str(git_dir))
+        self._checkout = Checkout(str(git_dir), str(git_dir), str(git_dir))
+        self._objects = pygit2.Odb(str(git_dir / "objects"))
+        self._contents: dict[tuple[str, str], Content | None] = {}
+        self._parts: PartCache = {}
+        try:
+            self._store = Store(cache)
+        except UnusableIndexError:
+            cache.unlink(missing_ok=True)
+            self._store = Store(cache, create=True)
+
+    def close(self) -> None:
+        self._store.close()
+
+    def prepare(self, commits: Iterable[str], slack_days: int = 0) -> dict[str, str]:
+        """Index these commits. With slack, an ancestor that is at most so much older may stand in for one.
+
+        Returns what stands for each.
+        """
+        known, stand_ins, last = set(self._store.roots()), {}, ""
+        dates = {commit: int(self._git.run("show", "-s", "--format=%ct", commit)) for commit in set(commits)}
+        for commit in sorted(dates, key=lambda commit: (dates[commit], commit)):
+            is_near = last and dates[commit] - dates[last] < slack_days * _SECONDS_A_DAY
+            if commit in known or not is_near or self._git.run("rev-list", "-1", last, f"^{commit}"):
+                last = commit
+            stand_ins[commit] = last
+            if last not in known:
+                snapshot = self._snapshot(last)
+                with self._store.transaction(write=True):
+                    self._store.save(last, snapshot, None, {})
+                known.add(last)
+        compact(self._store)
+        return stand_ins
+
+    def view(self, commit: str) -> View:
+        snapshot = self._store.load(commit, self._parts)
+        assert snapshot, "prepare() comes first"
+        project = Project("", "", self._checkout, None)
+        return PastView(project, self._store, snapshot, self._objects)
+
+    def _snapshot(self, commit: str) -> Snapshot:
+        blobs = dict(sorted(self._blobs(commit)))
+        paths, contents, flags = [], [], []
+        with self._store.transaction(write=True):
+            for path, roles in zip(blobs, roles_of(list(blobs)), strict=True):
+                if content := self._content(path, blobs[path]):
+                    paths.append(path)
+                    contents.append(content)
+                    flags.append(roles | content.flags)
+        ids, lengths, content_flags = zip(*contents, strict=True)
+        files = Files(paths, pack(ids), pack(lengths), bytes(content_flags), bytes(flags), {})
+        return Snapshot(
+            Limits(),
+            GitState(commit, None, {}),
+            Listing([], b"", {}, [], [], {}),
+            Stamps(b"", b""),
+            files,
+            link(self._store, files, None),
+            index_paths(paths),
+            read_history(self._store, self._checkout, commit, no_history()),
+        )
+
+    def _blobs(self, commit: str) -> Iterator[tuple[str, str]]:
+        for entry in self._git.run("ls-tree", "-rz", commit).split(b"\0"):
+            if entry.startswith(b"100"):
+                head, _, path = os.fsdecode(entry).partition("\t")
+                yield path, head.split()[2]
+
+    def _content(self, path: str, blob: str) -> Content | None:
+        if (path, blob) not in self._contents:
+            key = bytes.fromhex(blob), reader_of(path)
+            content = None if holds_secrets(path) else self._store.find(*key)
+            if not content and not holds_secrets(path) and blob in self._objects:
+                data = self._objects.read(blob)[1]
+                if len(data) <= Limits().max_file_bytes and not is_binary(data):
+                    content = self._store.add(*key, len(data), pack_facts(extract(data, key[1])))
+            self._contents[path, blob] = content
+        return self._contents[path, blob]

@@ -111,7 +111,7 @@ def settings(_: Path) -> Target:
 
 
 def bundles(scratch: Path) -> Target:
-    """Checksums and compression would stop nearly every mutation, so the input is sealed as a forger would."""
+    """Checksums and compression would stop nearly every mutation, so each input is sealed anew."""
     from eir import bundle
     from eir.blobs import unpack_passages, unpack_terms
 

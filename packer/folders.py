@@ -54,7 +54,7 @@ def choose_folders(
     heapq.heapify(waiting)
     of_tests = {folder for folder in inside if not weight[folder] and not tests.isdisjoint(inside[folder])}
     outermost = [folder for folder in of_tests if folder_of(folder) not in of_tests]
-    outermost.sort(key=lambda folder: (-len(tests.intersection(inside[folder])), folder))
+    outermost.sort(key=lambda folder: (-len(tests & set(inside[folder])), folder))
     rows = {heart_of(folder): inside[heart_of(folder)] for folder in outermost[:_TEST_FOLDERS]}
     while waiting and len(rows) < most:
         folder = heart_of(heapq.heappop(waiting)[1])

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from packer.packet import Document
-from packer.text_view import EDGE_VERBS, footer_notes, without_controls
+from packer.text_view import EDGE_VERBS, empty_notice, footer_notes, without_controls
 
 _TESTS = "Tests to run"
 _VERBS = {"+": "added", "-": "removed", "~": "changed"}
@@ -24,7 +24,7 @@ def render_markdown(packet: Document) -> str:
     sections |= _edges(packet)
     sections["Found"] = [] if "at" in packet else list(_found(packet))
     blocks = [f"### {title}\n\n" + "\n".join(lines) for title, lines in sections.items() if lines]
-    blocks = blocks or ["Nothing to report." if not packet["more"] else "Nothing fits the budget."]
+    blocks = blocks or [empty_notice(packet)]
     if notes := footer_notes(packet):
         blocks.append(f"_{' · '.join(notes)}_")
     return "\n\n".join(blocks)

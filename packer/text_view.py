@@ -32,11 +32,12 @@ _KINDS = {
 EDGE_VERBS = {
     "imp": "imports",
     "test": "tests",
-    "call": "calls",
+    "call": "uses",
     "call?": "may use",
     "ext": "extends",
     "co": "changes with",
 }
+_SINGULARS = {"dependencies": "dependency", "subclasses": "subclass"}
 # A file name or a memory must not be able to steer the terminal.
 _CONTROLS = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -44,8 +45,12 @@ _CONTROLS = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
 def render_text(packet: Document) -> str:
     sections = [_warnings(packet), _subjects(packet), _folders(packet), *_files(packet), _changes(packet)]
     sections += [_manifests(packet), _memories(packet), _footer(packet)]
-    blocks = ("\n".join(without_controls(line).rstrip() for line in lines) for lines in sections)
-    return "\n\n".join(filter(None, blocks))
+    *blocks, footer = ("\n".join(without_controls(line).rstrip() for line in lines) for lines in sections)
+    return "\n\n".join(filter(None, [*(blocks if any(blocks) else [empty_notice(packet)]), footer]))
+
+
+def empty_notice(packet: Document) -> str:
+    return "Nothing fits the budget." if packet["more"] else "Nothing to report."
 
 
 def without_controls(text: str) -> str:
@@ -134,8 +139,12 @@ def _footer(packet: Document) -> Iterator[str]:
 def footer_notes(packet: Document) -> list[str]:
     notes = [f"at {packet['rev']}"] if "rev" in packet else []
     notes += [f"{packet['dirty']} changed"] if "dirty" in packet else []
-    if left_out := ", ".join(f"{count} {kind}" for kind, count in packet.get("omit", {}).items()):
+    if left_out := ", ".join(_counted(count, kind) for kind, count in packet.get("omit", {}).items()):
         notes.append(f"not shown: {left_out}")
     elif packet["more"]:
         notes.append("a larger budget shows more")
     return notes
+
+
+def _counted(count: int, plural: str) -> str:
+    return f"{count} {plural if count > 1 else _SINGULARS.get(plural, plural.removesuffix('s'))}"

@@ -93,7 +93,8 @@ def _ending_in(view: View, segments: list[str]) -> tuple[int, list[int]]:
     """How many of the last segments some paths share, and those paths' files."""
     terms = text_terms(segments[-1])
     entries = numbers(view.snapshot.path_terms.postings.get(term_id(terms[0]), b"")) if terms else ()
-    most, files = 0, []
+    most = 0
+    files: list[int] = []
     for entry in entries:
         path = view.paths[entry >> 3]
         if entry & IN_NAME or (entry & IN_FOLDER and stem_of(path) in FOLDER_STEMS):

@@ -68,7 +68,8 @@ def _pairs(query: Query) -> Iterator[_Pair]:
 
 
 def _lines_with(text: bytes, needle: bytes) -> list[int]:
-    lines, line, start = [], 1, 0
+    lines: list[int] = []
+    line, start = 1, 0
     at = text.find(needle)
     while at >= 0 and len(lines) < _MAX_PLACES:
         line += text.count(b"\n", start, at)

@@ -187,3 +187,8 @@ def test_an_alias_config_moves_the_edges_of_unchanged_files(tmp_path, cli):
         ["+", "imp", "app.ts", "new/pay.ts"],
         ["-", "imp", "app.ts", "old/pay.ts"],
     ]
+
+
+def test_text_says_when_nothing_has_changed(tmp_path, cli):
+    text = cli("changes", make_repo(tmp_path, {"a.txt": "a"}), "--format", "text").out
+    assert text.startswith("Nothing to report.\n\n— at ")

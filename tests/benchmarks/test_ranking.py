@@ -1,0 +1,55 @@
+import json
+
+import pytest
+
+from benchmarks.ranking.__main__ import main
+from benchmarks.ranking.cases import Case, grade_files, read_cases
+from tests.support import commit, git, make_repo, write
+
+PARTS = {
+    "refunds": "def approve_refund(order):\n    'A refund needs an approval.'\n    return {}\n",
+    "invoices": "def number_invoice(invoice):\n    'An invoice gets the next number.'\n    return {}\n",
+    "parcels": "def weigh_parcel(parcel):\n    'A parcel is weighed for an invoice.'\n    return {}\n",
+}
+MESSAGES = {
+    "refunds": "fix(refunds): Refuse a refund in refunds.py without an approval (#12)",
+    "invoices": "Never give two invoices the same number",
+    "parcels": "Weigh a parcel in grams, not in ounces",
+}
+
+
+@pytest.fixture
+def clone(tmp_path):
+    root = make_repo(tmp_path / "acme/shop", {f"{name}.py": text.format(0) for name, text in PARTS.items()})
+    for name, message in MESSAGES.items():
+        commit(write(root, {f"{name}.py": PARTS[name].format(1)}), message)
+    commit(write(root, {"parcels.py": PARTS["parcels"].format(2)}), "Mend a typo in the parcel's weight")
+    return root
+
+
+def test_a_history_gives_cases_without_their_answers_and_scores_them(clone, tmp_path, capsys):
+    main(["history", str(clone), "--per-snapshot=1", "--save", str(tmp_path / "cases")])
+    cases = read_cases(tmp_path / "cases")
+    assert [case.gold_files for case in cases] == [["parcels.py"], ["invoices.py"], ["refunds.py"]]
+    assert cases[2].query.split() == ["Refuse", "a", "refund", "in", "without", "an", "approval"]
+    assert cases[2].gold_symbols == ["refunds.py::approve_refund"]
+    assert cases[2].commit == git(clone, "rev-list", "--max-parents=0", "HEAD")
+    ours, _ = map(json.loads, capsys.readouterr().out.splitlines())
+    assert (ours["cases"], ours["acc@1"], ours["symbol_recall"]) == (3, 1, 1)
+
+
+def test_fitting_prints_weights_that_solve_its_cases(clone, tmp_path, capsys):
+    main(["history", str(clone), "--name=acme/shop", "--save", str(tmp_path / "mined")])
+    main(["fit", str(tmp_path / "mined"), "--clones", str(tmp_path)])
+    assert 'fitted on all, mined: {"acc@1": 1.0' in capsys.readouterr().out
+
+
+def test_a_folder_that_is_no_clone_is_refused(tmp_path):
+    with pytest.raises(SystemExit, match="not the top folder of a Git clone"):
+        main(["history", str(tmp_path)])
+
+
+def test_accuracy_needs_every_gold_file():
+    marks = grade_files(Case("1", "a/b", "HEAD", "query", ["a", "c"]), ["a", "b", "c"])
+    assert (marks["acc@1"], marks["acc@5"], marks["mrr"]) == (0, 1, 1)
+    assert marks["ndcg@10"] == pytest.approx(0.9197, abs=1e-4)

@@ -15,7 +15,7 @@ Array = NDArray[np.float64]
 
 _SHRINKING = 1e-4
 # Pulls a signal's weights for short and long queries towards each other.
-_TYING = 5e-4
+_TYING = 1e-3
 
 
 class Choice(NamedTuple):

@@ -58,14 +58,16 @@ def study(trials: Sequence[Trial]) -> None:
 
 
 def _problems(trials: Sequence[Trial]) -> tuple[Problem, Problem | None]:
-    """Case files count alike, and within one a repository counts by the square root of its cases."""
+    """A case file counts by its size, and within it a repository by the square root of its cases."""
     sizes = Counter((trial.group, trial.case.repo) for trial in trials)
     totals: dict[str, float] = defaultdict(float)
     for (group, _), size in sizes.items():
         totals[group] += size**0.5
+    groups = Counter(trial.group for trial in trials)
     files, definitions = [], []
     for group, case, paths, evidence, _ in trials:
-        common = case.repo, sizes[group, case.repo] ** -0.5 / totals[group], evidence.length
+        importance = groups[group] * sizes[group, case.repo] ** -0.5 / totals[group]
+        common = case.repo, importance, evidence.length
         files.append(Choice(*common, evidence.signals, [path in case.gold_files for path in paths]))
         for path, found in zip(paths, evidence.definitions, strict=True):
             right = [f"{path}::{definition.name}" in case.gold_symbols for definition in found]

@@ -13,7 +13,7 @@ from packer.ranking.words import Words, rarity
 
 Signals = dict[str, float]
 
-_TYPICAL_LENGTH = 80
+_TYPICAL_LENGTH = 120
 _LENGTH_SHARE = 0.7
 _SATURATION = 1.5
 _FEW_DEFINITIONS, _MANY_DEFINITIONS = 12, 48
@@ -74,10 +74,7 @@ class DefinitionMatcher:
         functions = [signals for definition, signals in matches.items() if definition.kind in CALLABLE_KINDS]
         names = " ".join(definition.name for definition in matches).lower()
         return {
-            "best_definition": max(
-                (one["text"] + (one["name_words"] + one["owner_words"]) / 2 for one in found), default=0.0
-            ),
-            "broadest_definition": max((one["breadth"] for one in found), default=0.0),
+            "best_definition": max((one["breadth"] for one in found), default=0.0),
             "definition_in_title": max(
                 (one["name_in_title"] * one["name_words"] for one in found), default=0.0
             ),

@@ -10,9 +10,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from eir.file_history import FileHistory
-from eir.roles import Role
+from eir.roles import Role, is_source
 from eir.view import View
-from extractors.facts import Definition
+from extractors.facts import CALLABLE_KINDS, Definition
 from packer.ranking import neighbours
 from packer.ranking.definitions import DefinitionMatcher, Signals
 from packer.ranking.focus import near_focus, shared_definitions
@@ -28,9 +28,10 @@ from packer.request import Request
 
 _FEW_CANDIDATES, _MANY_CANDIDATES = 24, 48
 _LEADERS_A_SIGNAL = 200
-_LENDERS = 8
+_LENDERS = 12
 # The logarithms of a number of definitions and of terms that few files reach.
 _MOST_DEFINITIONS, _MOST_TERMS = 8.0, 13.0
+_FEW_LINES = 10
 
 
 class Evidence(NamedTuple):
@@ -69,7 +70,8 @@ def gather(view: View, request: Request) -> Evidence:
 
     code = _lenders(sifted, (file for file in sifted if not view.flags[file] & Role.TEST))
     tests = _lenders(sifted, (file for file in sifted if view.flags[file] & Role.TEST))
-    signals |= neighbours.signals(view, history, code, tests, files)
+    signals |= neighbours.signals(view, code, tests, files)
+    signals["names"] = words.names_among(files)
     pairs = find_pairs(view, query, words, files)
     matcher = DefinitionMatcher(view, query, words)
     definitions = [matcher.match(file, mentions.frames.get(file, {}), pairs[file]) for file in files]
@@ -81,9 +83,8 @@ def gather(view: View, request: Request) -> Evidence:
         row["coverage"] = covered
         row["file_name"] = words.share_of_name(file)
         row["pairs"] = sum(pairs[file].values())
-        row["quotation"] = max(pairs[file].values(), default=0.0)
         row |= past.of_file(file)
-        row["small"] = _smallness(view, file)
+        row |= _of_shape(view, file)
         rows.append({name: value * standing[file] for name, value in row.items()})
     others = sorted(words.holders_of_all().intersection(matched).difference(files))
     others.sort(key=lambda file: -sifted.get(file, 0.0))
@@ -113,7 +114,14 @@ def _lenders(sifted: Scores, files: Iterable[int]) -> Scores:
     return {file: (sifted[file] / sifted[best[0]]) ** 3 for file in best if sifted[file]}
 
 
-def _smallness(view: View, file: int) -> float:
-    """A large file has more chances to match by accident."""
-    definitions = math.log1p(len(view.definitions(file))) / _MOST_DEFINITIONS
-    return max(0.0, 1 - (definitions + math.log1p(view.lengths[file]) / _MOST_TERMS) / 2)
+def _of_shape(view: View, file: int) -> Signals:
+    """What speaks for a file whatever the query is."""
+    definitions = view.definitions(file)
+    size = math.log1p(len(definitions)) / _MOST_DEFINITIONS + math.log1p(view.lengths[file]) / _MOST_TERMS
+    in_functions = sum(one.last - one.first + 1 for one in definitions if one.kind in CALLABLE_KINDS)
+    return {
+        # A large file has more chances to match by accident.
+        "small": max(0.0, 1 - size / 2),
+        "source": float(not view.flags[file] and is_source(view.paths[file])),
+        "logic": min(1.0, in_functions / (max((one.last for one in definitions), default=0) + _FEW_LINES)),
+    }

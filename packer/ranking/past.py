@@ -15,7 +15,7 @@ _MAX_TERMS = 40
 _COMMON_SHARE = 0.15
 _FEW_COMMITS = 20
 _SIMILAR_COMMITS = 20
-_RECENT_COMMITS = 30
+_RECENT_COMMITS = 200
 _BODY_SHARE = 0.6
 # Added to a file's commits, so that a single one is not yet its usual topic.
 _UNSEEN_COMMITS = 5

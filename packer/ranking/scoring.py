@@ -14,7 +14,10 @@ def scaled(rows: Sequence[Signals], weights: Mapping[str, Weight]) -> list[Signa
         for name, weight in weights.items()
         if rows
     }
-    return [{name: row[name] / scales[name] for name in weights if row.get(name)} for row in rows]
+    return [
+        {name: (row[name] / scales[name]) ** weights[name].power for name in weights if row.get(name)}
+        for row in rows
+    ]
 
 
 def shares_of(rows: Sequence[Signals], weights: Mapping[str, Weight], length: float) -> list[Signals]:

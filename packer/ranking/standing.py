@@ -9,6 +9,7 @@ from packer.ranking.weights import ASIDE_STANDING, EXAMPLE_STANDING, ROLE_STANDI
 from packer.ranking.words import Scores, Words
 
 _BARE_SHARE = 0.1
+_HELPER_SHARE = 0.6
 _EXAMPLE = re.compile(r"(?:^|/)_?(?:examples?|samples?|demos?|bench\w*|scripts|playground)[/.]", re.I)
 _SETTINGS_MODULE = r"(?:^|[/_.])(?:conf|config|configuration|settings)\.\w+$"
 
@@ -26,7 +27,11 @@ class Standing(dict[int, float]):
         if words.weights and self.asked_role != Role.MANIFEST:
             holders = {file for term in words.weights for file in words.postings[term]}
             matching = holders.union(*words.in_paths)
-            return {file: words.coverage(file) for file in matching if self._is_asked_for(file)}
+            return {
+                file: words.coverage(file) * (_HELPER_SHARE if self._is_test_helper(file) else 1.0)
+                for file in matching
+                if self._is_asked_for(file)
+            }
         # There is no topic to match, or manifests answer even by lacking it. The outermost come first.
         files = [file for file, flags in enumerate(view.flags) if flags & self.asked_role]
         return {
@@ -35,6 +40,12 @@ class Standing(dict[int, float]):
             for file in files
             if self._is_asked_for(file)
         }
+
+    def _is_test_helper(self, file: int) -> bool:
+        name = self._view.paths[file].rpartition("/")[2].lower()
+        return self.asked_role == Role.TEST and not (
+            "test" in name or "spec" in name or self._view.subjects(file)
+        )
 
     def _is_asked_for(self, file: int) -> bool:
         flags = self._view.flags[file]

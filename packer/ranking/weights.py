@@ -12,56 +12,63 @@ class Weight(NamedTuple):
     """For a report. Queries in between get a blend."""
     floor: float = 1e-9
     """A signal is scaled by the best candidate's, or by this if that is lower: a faint sign stays faint."""
+    power: float = 1
+    """Above 1, only a signal near the best counts for much; below 1, any sign of it does."""
 
 
 # `python -m benchmarks.ranking fit` gives the first two columns of these two tables.
 FITTED_FILE_WEIGHTS = {
-    "text": Weight(1.2, 1.5),
-    "coverage": Weight(1.4, 1.2, 1),
-    "compounds": Weight(0.6, 0.4, 4),
-    "pairs": Weight(0.7, 1.2, 3),
-    "quotation": Weight(0, 0.3, 5),
-    "file_name": Weight(1.6, 0.8, 1),
-    "folder_name": Weight(1.7, 1.2, 4),
-    "mentioned": Weight(0.8, 1.1, 1),
-    "frame": Weight(0.5, 0.7, 1),
-    "defines": Weight(0.6, 0.8, 0.6),
-    "member": Weight(1.0, 0.9, 1),
-    "definition_names": Weight(0.0, 0.6),
-    "best_definition": Weight(1.2, 1.4),
-    "broadest_definition": Weight(0, 0.5),
-    "definition_in_title": Weight(0.5, 0.3, 0.5),
-    "functions": Weight(1.2, 1.2),
-    "commit_words": Weight(1.0, 1.6),
-    "similar_commits": Weight(0.7, 0.2),
-    "usual_topic": Weight(0, 0.5),
-    "activity": Weight(2.0, 0.6, 1),
-    "imported": Weight(0.7, 1.0, 0.5),
-    "importing": Weight(0.5, 0.5, 0.3),
-    "imported_by_tests": Weight(0.6, 0.4, 0.5),
-    "tested": Weight(1.1, 0.5, 1),
-    "changed_with_tests": Weight(0.2, 0.3, 0.2),
-    "small": Weight(3.0, 3.8, 1),
+    "text": Weight(0.82, 1.16),
+    "coverage": Weight(0.33, 0.0, 1),
+    "compounds": Weight(0.63, 0.47, 4),
+    "pairs": Weight(0.75, 1.23, 3),
+    "names": Weight(0.99, 0.88),
+    "file_name": Weight(1.67, 0.52, 1, 2),
+    "folder_name": Weight(1.74, 1.23, 4),
+    "mentioned": Weight(1.78, 1.91, 1),
+    "frame": Weight(1.13, 1.25, 1),
+    "defines": Weight(0.15, 0.51, 0.6),
+    "member": Weight(1.05, 1.07, 1),
+    "definition_names": Weight(0.0, 0.75),
+    "best_definition": Weight(1.8, 1.16, power=2),
+    "definition_in_title": Weight(1.01, 0.63, 0.5),
+    "functions": Weight(0.63, 0.58),
+    "commit_words": Weight(1.2, 1.14),
+    "similar_commits": Weight(0.67, 0.04),
+    "usual_topic": Weight(0.0, 0.96),
+    "activity": Weight(2.33, 0.76, 1),
+    "imported": Weight(0.9, 1.0, 0.5),
+    "imported_by_tests": Weight(0.69, 0.54, 0.5),
+    "tested": Weight(1.58, 0.52, 1, 0.5),
+    "small": Weight(3.04, 3.45, 1),
+    "source": Weight(0.85, 0.79, 1),
+    "logic": Weight(1.13, 0.81, 1),
 }
 FITTED_DEFINITION_WEIGHTS = {
-    "text": Weight(0.6, 0.6),
-    "distinctive": Weight(2.0, 2.4),
-    "pairs": Weight(0.7, 0.8, 3),
-    "name_words": Weight(0.4, 0.6, 0.5),
-    "name_in_title": Weight(0.6, 0.6, 1),
-    "owner_words": Weight(1.1, 1.2, 0.5),
-    "named": Weight(1.1, 1.2, 1),
-    "member": Weight(0.1, 0.3, 1),
-    "frame": Weight(1.0, 1.1, 1),
-    "size": Weight(2.8, 2.6, 1),
-    "type": Weight(-1.4, -1.5, 1),
-    "variable": Weight(-2.9, -3.1, 1),
-    "nested": Weight(-0.9, -1.6, 1),
+    "text": Weight(0.01, -0.32),
+    "distinctive": Weight(2.99, 3.08),
+    "pairs": Weight(0.79, 0.9, 3),
+    "name_words": Weight(0.75, 0.83, 0.5),
+    "name_in_title": Weight(0.7, 0.66, 1),
+    "owner_words": Weight(1.39, 1.23, 0.5),
+    "named": Weight(1.42, 1.09, 1),
+    "member": Weight(0.71, 0.54, 1),
+    "frame": Weight(1.4, 1.53, 1),
+    "size": Weight(2.65, 2.39, 1),
+    "type": Weight(-1.5, -1.34, 1),
+    "variable": Weight(-3.88, -4.17, 1),
+    "nested": Weight(-3.3, -3.62, 1),
 }
 
 # No case has a focus, asks for a kind of file or names the definition that a bare name means.
 FILE_WEIGHTS = FITTED_FILE_WEIGHTS | {"focus": Weight(4.0, 4.0, 1), "asked_for": Weight(5.0, 5.0, 1)}
-DEFINITION_WEIGHTS = FITTED_DEFINITION_WEIGHTS | {"is_query": Weight(6.0, 6.0, 1)}
+DEFINITION_WEIGHTS = FITTED_DEFINITION_WEIGHTS | {
+    "is_query": Weight(6.0, 6.0, 1),
+    # The cases name only the functions and classes that a fix changed; a question may be about any kind.
+    "type": Weight(-0.8, -1.3, 1),
+    "variable": Weight(-1.5, -3.0, 1),
+    "nested": Weight(-0.9, -1.6, 1),
+}
 
 SIFTING_WEIGHTS = {
     "text": 1.0,

@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from eir.postings import Postings
@@ -22,6 +22,8 @@ _FILE_RARITY_POWER = 1.1
 # Commit messages are worded like queries, so they know that "fix" and "crash" say little.
 _COMMIT_RARITY_POWER = 0.5
 _MIN_COMMITS = 100
+_LIKELY_NAME = 0.3
+_MIN_NAME_LENGTH = 4
 # In a large project the commonest words of a long query take most of the time and change nothing.
 _MAX_SCORED_POSTINGS = 150_000
 
@@ -97,6 +99,17 @@ class Words:
             rivals = sum(not self._view.flags[file] & Role.TEST for file in files) or len(files)
             for file in files:
                 scores[file] += likeness / rivals
+        return scores
+
+    def names_among(self, files: Sequence[int]) -> Scores:
+        """The names that the query writes as code, each worth more the fewer of these files have it."""
+        scores: Scores = defaultdict(float)
+        for name, likeness in self._query.names.items():
+            if likeness >= _LIKELY_NAME and len(name) >= _MIN_NAME_LENGTH and (terms := text_terms(name)):
+                postings = self.postings.get(term_id(terms[0]), ())
+                holders = [file for file in files if file in postings]
+                for file in holders:
+                    scores[file] += likeness * rarity(len(files), len(holders))
         return scores
 
     def coverage(self, file: int) -> float:

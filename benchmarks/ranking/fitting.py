@@ -16,6 +16,8 @@ Array = NDArray[np.float64]
 _SHRINKING = 1e-4
 # Pulls a signal's weights for short and long queries towards each other.
 _TYING = 1e-3
+# The cases come from large projects. In a small one, having all of the query is most of what can be known.
+_LEAST = {"coverage": 1.0}
 
 
 class Choice(NamedTuple):
@@ -58,7 +60,8 @@ class Problem:
             return loss, slope + 2 * _SHRINKING * weights + 2 * _TYING * np.concatenate([gap, -gap])
 
         bounds = [
-            (0.0, 0.0) if name in without_signals else (self._lowest, None) for name in self._weights
+            (0.0, 0.0) if name in without_signals else (_LEAST.get(name, self._lowest), None)
+            for name in self._weights
         ] * 2
         found = minimize(
             loss_and_slope, np.zeros(len(bounds)), jac=True, method="L-BFGS-B", bounds=bounds, tol=1e-7

@@ -81,6 +81,7 @@ class DefinitionMatcher:
             # Close to the best one's score, and higher where several are as good.
             "functions": sum(one["text"] ** 4 * one["size"] for one in functions) ** 0.25,
             "definition_names": sum(weight for part, weight in self._title_parts if part in names),
+            "is_query": max((one["is_query"] for one in found), default=0.0),
             "member": max((one["member"] for one in found), default=0.0),
         }
 

@@ -18,31 +18,31 @@ class Weight(NamedTuple):
 
 # `python -m benchmarks.ranking fit` gives the first two columns of these two tables.
 FITTED_FILE_WEIGHTS = {
-    "text": Weight(0.82, 1.16),
-    "coverage": Weight(0.33, 0.0, 1),
-    "compounds": Weight(0.63, 0.47, 4),
-    "pairs": Weight(0.75, 1.23, 3),
-    "names": Weight(0.99, 0.88),
-    "file_name": Weight(1.67, 0.52, 1, 2),
-    "folder_name": Weight(1.74, 1.23, 4),
+    "text": Weight(0.7, 1.12),
+    "coverage": Weight(1.0, 1.0, 1, 4),
+    "compounds": Weight(0.66, 0.46, 4),
+    "pairs": Weight(0.67, 1.23, 3),
+    "names": Weight(0.9, 0.85),
+    "file_name": Weight(1.71, 0.51, 1, 2),
+    "folder_name": Weight(1.72, 1.23, 4),
     "mentioned": Weight(1.78, 1.91, 1),
-    "frame": Weight(1.13, 1.25, 1),
-    "defines": Weight(0.15, 0.51, 0.6),
-    "member": Weight(1.05, 1.07, 1),
-    "definition_names": Weight(0.0, 0.75),
-    "best_definition": Weight(1.8, 1.16, power=2),
-    "definition_in_title": Weight(1.01, 0.63, 0.5),
-    "functions": Weight(0.63, 0.58),
+    "frame": Weight(1.14, 1.25, 1),
+    "defines": Weight(0.17, 0.51, 0.6),
+    "member": Weight(1.06, 1.07, 1),
+    "definition_names": Weight(0.0, 0.74),
+    "best_definition": Weight(1.66, 1.13, power=2),
+    "definition_in_title": Weight(1.0, 0.63, 0.5),
+    "functions": Weight(0.66, 0.62),
     "commit_words": Weight(1.2, 1.14),
-    "similar_commits": Weight(0.67, 0.04),
-    "usual_topic": Weight(0.0, 0.96),
-    "activity": Weight(2.33, 0.76, 1),
-    "imported": Weight(0.9, 1.0, 0.5),
-    "imported_by_tests": Weight(0.69, 0.54, 0.5),
-    "tested": Weight(1.58, 0.52, 1, 0.5),
-    "small": Weight(3.04, 3.45, 1),
-    "source": Weight(0.85, 0.79, 1),
-    "logic": Weight(1.13, 0.81, 1),
+    "similar_commits": Weight(0.64, 0.04),
+    "usual_topic": Weight(0.0, 0.98),
+    "activity": Weight(2.19, 0.74, 1),
+    "imported": Weight(0.9, 1.01, 0.5),
+    "imported_by_tests": Weight(0.71, 0.54, 0.5),
+    "tested": Weight(1.62, 0.52, 1, 0.5),
+    "small": Weight(3.16, 3.53, 1),
+    "source": Weight(0.89, 0.81, 1),
+    "logic": Weight(1.08, 0.8, 1),
 }
 FITTED_DEFINITION_WEIGHTS = {
     "text": Weight(0.01, -0.32),
@@ -61,7 +61,11 @@ FITTED_DEFINITION_WEIGHTS = {
 }
 
 # No case has a focus, asks for a kind of file or names the definition that a bare name means.
-FILE_WEIGHTS = FITTED_FILE_WEIGHTS | {"focus": Weight(4.0, 4.0, 1), "asked_for": Weight(5.0, 5.0, 1)}
+FILE_WEIGHTS = FITTED_FILE_WEIGHTS | {
+    "focus": Weight(4.0, 4.0, 1),
+    "asked_for": Weight(5.0, 5.0, 1),
+    "is_query": Weight(2.0, 2.0, 1, 0.5),
+}
 DEFINITION_WEIGHTS = FITTED_DEFINITION_WEIGHTS | {
     "is_query": Weight(6.0, 6.0, 1),
     # The cases name only the functions and classes that a fix changed; a question may be about any kind.

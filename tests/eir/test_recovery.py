@@ -41,7 +41,9 @@ from eir.worker import serve; serve()
 """
 # Sends a signal to the command itself once most of the files are stored.
 SIGNAL_MIDWAY = """
-import os, eir.reading, eir.control
+import os, signal, eir.reading, eir.control
+# A shell that starts the tests in the background has them ignore SIGINT.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 eir.reading._COMMIT_SECONDS = 0
 eir.control.Clock.report = lambda self, done, total: done == 400 and os.kill(os.getpid(), {})
 """

@@ -10,7 +10,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from eir.file_history import FileHistory
-from eir.roles import Role, is_source
+from eir.roles import PARTLY_PARSED, Role, is_source
 from eir.view import View
 from extractors.facts import CALLABLE_KINDS, Definition
 from packer.ranking import neighbours
@@ -29,6 +29,9 @@ from packer.request import Request
 _FEW_CANDIDATES, _MANY_CANDIDATES = 24, 48
 _LEADERS_A_SIGNAL = 200
 _LENDERS = 12
+_EXACT_OF_A_KIND = 5
+# What a plain word gives at most. A name written as code gives more, if few files define it.
+_EXACT = 0.2
 # The logarithms of a number of definitions and of terms that few files reach.
 _MOST_DEFINITIONS, _MOST_TERMS = 8.0, 13.0
 _FEW_LINES = 10
@@ -62,11 +65,14 @@ def gather(view: View, request: Request) -> Evidence:
     past = Past(view, words, history)
     signals |= past.signals()
     sifted = _sift(signals, matched, standing)
-    files = list(islice(sifted, round(_FEW_CANDIDATES + query.length * (_MANY_CANDIDATES - _FEW_CANDIDATES))))
+    complete = sorted(words.holders_of_all() & matched, key=lambda file: (-sifted.get(file, 0.0), file))
+    files = _candidates(sifted, signals, complete, query.length)
     if not words.weights:
         definitions = shared_definitions(view, request.focus, files)
         rows = [{name: signals[name].get(file, 0.0) for name in ("focus", "asked_for")} for file in files]
-        return Evidence(files, rows, definitions, [1.0] * len(files), 0.0, list(sifted)[len(files) :])
+        return Evidence(
+            files, rows, definitions, [1.0] * len(files), 0.0, [file for file in sifted if file not in files]
+        )
 
     code = _lenders(sifted, (file for file in sifted if not view.flags[file] & Role.TEST))
     tests = _lenders(sifted, (file for file in sifted if view.flags[file] & Role.TEST))
@@ -86,8 +92,7 @@ def gather(view: View, request: Request) -> Evidence:
         row |= past.of_file(file)
         row |= _of_shape(view, file)
         rows.append({name: value * standing[file] for name, value in row.items()})
-    others = sorted(words.holders_of_all().intersection(matched).difference(files))
-    others.sort(key=lambda file: -sifted.get(file, 0.0))
+    others = [file for file in complete if file not in files]
     return Evidence(files, rows, definitions, coverage, query.length, others)
 
 
@@ -109,6 +114,16 @@ def _sift(signals: Mapping[str, Scores], matched: set[int], standing: Standing) 
     }
 
 
+def _candidates(
+    sifted: Scores, signals: Mapping[str, Scores], complete: Sequence[int], length: float
+) -> list[int]:
+    """Exact matches come along, since one mention in a large file is lost among many small files' words."""
+    files = list(islice(sifted, round(_FEW_CANDIDATES + length * (_MANY_CANDIDATES - _FEW_CANDIDATES))))
+    for name in ("defines", "mentioned", "frame"):
+        files += islice((file for file in sifted if signals[name].get(file, 0.0) > _EXACT), _EXACT_OF_A_KIND)
+    return list(dict.fromkeys([*files, *complete[:_EXACT_OF_A_KIND]]))
+
+
 def _lenders(sifted: Scores, files: Iterable[int]) -> Scores:
     best = list(islice(files, _LENDERS))
     return {file: (sifted[file] / sifted[best[0]]) ** 3 for file in best if sifted[file]}
@@ -122,6 +137,6 @@ def _of_shape(view: View, file: int) -> Signals:
     return {
         # A large file has more chances to match by accident.
         "small": max(0.0, 1 - size / 2),
-        "source": float(not view.flags[file] and is_source(view.paths[file])),
+        "source": float(not view.flags[file] & ~PARTLY_PARSED and is_source(view.paths[file])),
         "logic": min(1.0, in_functions / (max((one.last for one in definitions), default=0) + _FEW_LINES)),
     }

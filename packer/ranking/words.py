@@ -118,7 +118,7 @@ class Words:
         return sum(self.weights[term] for term in had) / sum(self.weights.values())
 
     def holders_of_all(self) -> set[int]:
-        rarest, *others = sorted((self.postings[term] for term in self.weights), key=len)
+        rarest, *others = sorted((self.postings[term] for term in self.weights), key=len) or [{}]
         holders = set(rarest)
         for postings in others:
             holders &= postings.keys()

@@ -188,3 +188,20 @@ def test_the_explained_shares_add_up_to_the_score(shop, cli):
         [sum(row["signals"].values()) for row in rows], abs=0.02
     )
     assert sum(row["chance"] for row in rows) == pytest.approx(1, abs=0.02)
+
+
+@pytest.mark.parametrize("large", ["def fresh_stock_level(): ...", "x = fresh_stock_level()"])
+def test_a_name_in_a_large_file_beats_its_parts_in_many_small_ones(tmp_path, large):
+    filler = "".join(
+        f"def step_{number}(first, second):\n    return first + second\n" for number in range(3000)
+    )
+    small = {f"part{number}.py": "def f():\n    'fresh stock level'\n" for number in range(60)}
+    others = {f"other{number}.py": "x = 1\n" for number in range(200)}
+    root = make_repo(tmp_path, {"large.py": f"{filler}def last():\n    {large}\n", **small, **others})
+    assert paths_in(ask(root, "fresh_stock_level"))[0] == "large.py"
+
+
+def test_a_syntax_error_does_not_lower_a_file(tmp_path):
+    root = twins(tmp_path, **{"app/broken.py": "def load(data):\n    return data.price\ndef (:\n"})
+    found = shares(root, "price")
+    assert found["app/broken.py"]["source"] == found["app/first.py"]["source"]

@@ -110,9 +110,9 @@ def django_repository(folder: Path) -> Path:
     return root
 
 
-def parse_seconds(django: Path) -> float:
+def parse_seconds(django: Path, repeats: int = 3) -> float:
     """P: how long one core takes just to parse Django's Python files."""
-    return median(float(run(sys.executable, "-c", _PARSE_ONLY, django).output) for _ in range(3))
+    return median(float(run(sys.executable, "-c", _PARSE_ONLY, django).output) for _ in range(repeats))
 
 
 def megabytes_in(folder: Path) -> float:

@@ -62,10 +62,12 @@ def warm_mcp_query(tool: Tool, root: Path) -> Run:
     return Run(anyio.run(measure), 0, b"")
 
 
-def measure_us(root: Path, scratch: Path) -> Figures:
+def measure_us(root: Path, scratch: Path, yardsticks: list[float]) -> Figures:
+    """Adds a P to `yardsticks` before each ingest, since a shared machine's speed drifts."""
     numbers = count()
 
     def cold(project: Path, *options: object) -> Run:
+        yardsticks.append(parse_seconds(root, 1))
         return Tool(scratch / f"home{next(numbers)}")("ingest", project, *options)
 
     def in_new_worktree() -> Run:
@@ -75,13 +77,16 @@ def measure_us(root: Path, scratch: Path) -> Figures:
     def after_new_file() -> Run:
         return tool.ask_after_edit(root, f"django/utils/added{next(numbers)}.py", NEW_FUNCTION)
 
-    runs = {"Cold ingest": typical(lambda: cold(root), 3)}
+    runs = {"Cold ingest": typical(lambda: cold(root), 5)}
     tool = Tool(scratch / "home0")
     tool("export", root, "--format=bundle", "--output", bundle := scratch / "facts.bundle")
     size = tool.index_megabytes()
     git(scratch, "clone", "-q", root, clone := scratch / "clone")
     let_git_settle(clone)
     runs["Ingest of a clone from a bundle"] = typical(lambda: cold(clone, "--from-bundle", bundle), 3)
+    bundled, plain = (json.loads(runs[name].output) for name in reversed(runs))
+    if bundled["parsed"] or bundled["digest"] != plain["digest"]:
+        sys.exit("the clone that had a bundle parsed files, or has another digest")
     runs["One-shot query"] = typical(lambda: tool.ask(root))
     report = (root / "docs/releases/5.2.txt").read_text(encoding="utf-8")[:_LONG_QUERY_LENGTH]
     runs["One-shot query of 20,000 characters"] = typical(lambda: tool.ask(root, report))
@@ -132,8 +137,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         root = django_repository(scratch)
-        p = parse_seconds(root)
-        columns = {"Scoped Memory": measure_us(root, scratch)}
+        yardsticks: list[float] = []
+        columns = {"Scoped Memory": measure_us(root, scratch, yardsticks)}
+        p = median(yardsticks)
         for name, measure in (("ctags", measure_ctags), ("codegraph", measure_codegraph)):
             if shutil.which(name):
                 columns[name] = measure(root, scratch)
@@ -146,7 +152,7 @@ def main() -> None:
     rows = [
         [row, *(cell(figures.get(row)) for figures in columns.values())] for row in columns["Scoped Memory"]
     ]
-    print_table([f"P = {p:.2f} s", *columns], rows)
+    print_table([f"P = {p:.2f} s ({min(yardsticks):.2f} to {max(yardsticks):.2f})", *columns], rows)
 
 
 if __name__ == "__main__":

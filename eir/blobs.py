@@ -7,17 +7,15 @@ from array import array
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Sequence, Set
-from itertools import accumulate, compress, count, repeat
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from itertools import accumulate, compress, count
+from typing import TYPE_CHECKING, NamedTuple
 
 from eir.canonical import canonical_json
 from eir.roles import PARTLY_PARSED, Role
-from extractors.facts import Definition, Header, Import, Manifest, Reference
+from extractors.facts import Definition, Header, Import, Manifest, Reference, Row, as_rows
 
 if TYPE_CHECKING:
     from extractors.extract import Facts
-
-T = TypeVar("T", Definition, Reference)
 
 MAX_COUNT = 255
 """Term counts take one byte; ranking has long stopped caring by then."""
@@ -106,10 +104,8 @@ def _compressed(rows: Sequence[tuple[object, ...]]) -> bytes:
     return zlib.compress(_json(list(zip(*rows, strict=True))), 1) if rows else b""
 
 
-def _rows(kind: type[T], blob: bytes) -> list[T]:
-    """Goes around the named tuple's constructor, which is Python code and three times slower."""
-    rows = zip(*json.loads(zlib.decompress(blob).decode()), strict=True) if blob else ()
-    return list(map(tuple.__new__, repeat(kind), rows))
+def _rows(kind: type[Row], blob: bytes) -> list[Row]:
+    return as_rows(kind, zip(*json.loads(zlib.decompress(blob).decode()), strict=True) if blob else ())
 
 
 def _bags(bags: Iterable[Counter[int]]) -> bytes:

@@ -110,7 +110,7 @@ def _count_terms(words: bytes, definitions: Sequence[Definition]) -> tuple[Count
         start, end = definition.lead - 1, definition.last
         own = lines[start:end]
         lines[start:end] = [b""] * len(own)
-        ids = list(_term_ids.of(b" ".join(own)))
+        ids = _term_ids.of(b" ".join(own))
         everything += ids
         passages.append(Counter(ids))
     everything += _term_ids.of(b" ".join(lines))

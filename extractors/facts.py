@@ -1,8 +1,9 @@
 """What is known about one file's content. Nothing here depends on the file's path."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import repeat
 from types import MappingProxyType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 TYPE_KINDS = frozenset("cie")
 CALLABLE_KINDS = frozenset("fmt")
@@ -90,3 +91,11 @@ class Header(NamedTuple):
 
 class MalformedError(ValueError):
     """The content is not what its file name promises. The message never quotes the content."""
+
+
+Row = TypeVar("Row", Definition, Reference)
+
+
+def as_rows(kind: type[Row], rows: Iterable[tuple[object, ...]]) -> list[Row]:
+    """Goes around the named tuple's constructor, which is Python code and three times slower."""
+    return list(map(tuple.__new__, repeat(kind), rows))

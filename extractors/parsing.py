@@ -22,6 +22,7 @@ from extractors.facts import (
     Import,
     Reference,
     Syntax,
+    as_rows,
 )
 from extractors.secrets import MASK
 
@@ -42,7 +43,7 @@ _SEPARATORS = re.compile(r"::|->|\?\.|\\")
 
 
 def text_of(node: Node | None) -> str:
-    return (node.text or b"").decode(errors="replace") if node else ""
+    return (node.text or b"").decode("utf-8", "replace") if node else ""
 
 
 def line_of(node: Node) -> int:
@@ -157,11 +158,12 @@ class Dialect:
                 continue
             node = captures[role][0]
             if role in _USE_STRENGTH:
-                if earlier := uses.get(node.start_byte):
+                start = node.start_byte
+                if earlier := uses.get(start):
                     if _USE_STRENGTH[earlier[0]] > _USE_STRENGTH[role]:
                         role, node, _ = earlier
                     captures = captures if "receiver" in captures else earlier[2]
-                uses[node.start_byte] = (role, node, captures)
+                uses[start] = (role, node, captures)
             elif role == "local":
                 bound += captures[role]
             elif role == "closure":
@@ -244,10 +246,12 @@ class Dialect:
     def _references(
         self, uses: dict[int, tuple[str, Node, Captures]], local_names: "_Locals", source: bytes
     ) -> list[Reference]:
-        references = []
+        rows = []
         receivers: dict[bytes, str] = {}
-        for start, (kind, node, captures) in sorted(uses.items()):
-            name = source[start : min(node.end_byte, start + MAX_NAME_LENGTH)].decode(errors="replace")
+        binds, local = local_names.binds, local_names.names
+        for start in sorted(uses):
+            kind, node, captures = uses[start]
+            name = source[start : node.end_byte][:MAX_NAME_LENGTH].decode("utf-8", "replace")
             receiver = ""
             if "receiver" in captures:
                 begin, end = captures["receiver"][0].byte_range
@@ -256,14 +260,14 @@ class Dialect:
                     receivers[written] = self.receiver(written.decode(errors="replace"))
                 receiver = receivers[written]
             if kind == "bare":
-                kind = "ignore" if local_names.binds(name, start) else "call"
-            elif (receiver or self.locals_hide_calls) and local_names.binds(
-                receiver.partition(".")[0] or name, start
-            ):
-                receiver = UNKNOWN
+                kind = "ignore" if binds(name, start) else "call"
+            elif receiver or self.locals_hide_calls:
+                first = receiver.partition(".")[0] or name
+                if first in local and binds(first, start):
+                    receiver = UNKNOWN
             if name and kind != "ignore":
-                references.append(Reference(name, node.start_point[0] + 1, kind, receiver))
-        return references
+                rows.append((name, node.start_point[0] + 1, kind, receiver))
+        return as_rows(Reference, rows)
 
     @cached_property
     def _literals(self) -> re.Pattern[str]:
@@ -312,6 +316,7 @@ class _Locals:
         defined = {item.captures["name"][0].start_byte for item in ordered if item.kind == "f"}
         around: list[tuple[int, int]] = []
         self._spans: dict[str, list[tuple[int, int]]] = {}
+        self.names = self._spans.keys()
         for start, end in sorted(node.byte_range for node in bound):
             while ahead and ahead[-1][0] <= start:
                 around.append(ahead.pop())

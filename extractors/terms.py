@@ -3,8 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from functools import cache
-from itertools import chain
+from functools import cache, reduce
+from operator import iadd
 from zlib import crc32
 
 import Stemmer
@@ -137,5 +137,5 @@ class TermIds(dict[bytes, tuple[int, ...]]):
         ids = self[word] = tuple(map(self._form_ids.__getitem__, forms))
         return ids
 
-    def of(self, data: bytes) -> Iterator[int]:
-        return chain.from_iterable(map(self.__getitem__, split_words(data)))
+    def of(self, data: bytes) -> list[int]:
+        return reduce(iadd, map(self.__getitem__, split_words(data)), [])

@@ -45,19 +45,19 @@ def module_name(path: str) -> str:
 
 
 def mentions_in(view: View, text: str) -> Mentions:
-    found = Mentions({}, {})
+    found, endings = Mentions({}, {}), _Endings(view)
     frames = _frames(text) if "\n" in text else []
     depth = 0
     for path, name in frames[:_MAX_MENTIONS]:
         segments = _segments(path)
-        matched, files = _ending_in(view, segments)
+        matched, files = endings.closest(segments)
         if matched >= min(2, len(segments)) and len(files) == 1 and not view.flags[files[0]] & Role.TEST:
             depth += 1
             found.frames.setdefault(files[0], {}).setdefault(name, 1 / depth)
     on_stack = "\n".join({path: None for path, _ in frames})
     for written in islice(dict.fromkeys(_PATH.findall(text)), _MAX_MENTIONS):
         if written not in on_stack:
-            for file, share in _named_by(view, written).items():
+            for file, share in _named_by(endings, written).items():
                 found.files[file] = max(found.files.get(file, 0.0), share)
     return found
 
@@ -68,14 +68,15 @@ def _frames(text: str) -> list[tuple[str, str]]:
     return [(match["path"] or match["path2"], match["name"] or match["name2"]) for match in matches]
 
 
-def _named_by(view: View, written: str) -> dict[int, float]:
-    matched, files = _ending_in(view, _segments(written))
+def _named_by(endings: "_Endings", written: str) -> dict[int, float]:
+    view = endings.view
+    matched, files = endings.closest(_segments(written))
     extension = "." + written.rpartition(".")[2]
     if files := [file for file in files if view.paths[file].endswith(extension)]:
         return dict.fromkeys(files, (1.0 if matched > 1 else _BARE_NAME_SHARE) / len(files))
     segments = re.split(r"[./\\]|::", written)[:8]
     for end in range(len(segments), 1, -1):
-        matched, files = _ending_in(view, segments[:end])
+        matched, files = endings.closest(segments[:end])
         if matched > 1:
             # A package is named to reach what it passes on.
             modules = [file for file in files if stem_of(view.paths[file]) not in FOLDER_STEMS]
@@ -89,19 +90,26 @@ def _segments(path: str) -> list[str]:
     return folders if folders and stem in FOLDER_STEMS else [*folders, stem]
 
 
-def _ending_in(view: View, segments: list[str]) -> tuple[int, list[int]]:
-    """How many of the last segments some paths share, and those paths' files."""
-    terms = text_terms(segments[-1])
-    entries = numbers(view.snapshot.path_terms.postings.get(term_id(terms[0]), b"")) if terms else ()
-    most = 0
-    files: list[int] = []
-    for entry in entries:
-        path = view.paths[entry >> 3]
-        if entry & IN_NAME or (entry & IN_FOLDER and stem_of(path) in FOLDER_STEMS):
-            pairs = zip(reversed(_segments(path)), reversed(segments), strict=False)
-            shared = [*(ours == theirs for ours, theirs in pairs), False].index(False)
-            if shared > most:
-                most, files = shared, []
-            if shared == most > 0:
-                files.append(entry >> 3)
-    return most, files
+class _Endings(dict[str, list[tuple[int, list[str]]]]):
+    """By last segment, the files that end in it, each with all its segments."""
+
+    def __init__(self, view: View) -> None:
+        self.view = view
+
+    def __missing__(self, last: str) -> list[tuple[int, list[str]]]:
+        terms, paths = text_terms(last), self.view.paths
+        packed = self.view.snapshot.path_terms.postings.get(term_id(terms[0]), b"") if terms else b""
+        files = (entry >> 3 for entry in numbers(packed) if entry & (IN_NAME | IN_FOLDER))
+        found = self[last] = [
+            (file, segments) for file in files if (segments := _segments(paths[file]))[-1] == last
+        ]
+        return found
+
+    def closest(self, segments: list[str]) -> tuple[int, list[int]]:
+        """How many of the last segments some paths share, and those paths' files."""
+        shared = {}
+        for file, own in self[segments[-1]]:
+            pairs = zip(reversed(own), reversed(segments), strict=False)
+            shared[file] = [*(ours == theirs for ours, theirs in pairs), False].index(False)
+        most = max(shared.values(), default=0)
+        return most, [file for file, count in shared.items() if count == most]

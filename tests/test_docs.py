@@ -79,7 +79,8 @@ def unknown_words(line):
     """What a command line names that this checkout lacks."""
     bare = re.sub(r"""'[^']*'|"[^"]*\"""", "TEXT", line).partition(" #")[0]
     paths = re.findall(r"(?:^|(?<=\s))(?:scripts|\.ci)/[\w./-]+", bare)
-    paths += [f"{name.replace('.', '/')}.py" for name in re.findall(r"-m (benchmarks[\w.]+)", bare)]
+    modules = [name.replace(".", "/") for name in re.findall(r"-m (benchmarks[\w.]+)", bare)]
+    paths += [f"{name}/__main__.py" if (CHECKOUT / name).is_dir() else f"{name}.py" for name in modules]
     unknown = [path for path in paths if not (CHECKOUT / path).exists()]
     call = r"(?:^|[\s(]|scripts/)scoped-memory +(?:--home +\S+ +)?([a-z][\w-]*)([^|&;)]*)"
     for command, rest in re.findall(call, bare):

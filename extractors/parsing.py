@@ -248,10 +248,9 @@ class Dialect:
     ) -> list[Reference]:
         rows = []
         receivers: dict[bytes, str] = {}
-        binds, local = local_names.binds, local_names.names
         for start in sorted(uses):
             kind, node, captures = uses[start]
-            name = source[start : node.end_byte][:MAX_NAME_LENGTH].decode("utf-8", "replace")
+            name = source[start : min(node.end_byte, start + MAX_NAME_LENGTH)].decode("utf-8", "replace")
             receiver = ""
             if "receiver" in captures:
                 begin, end = captures["receiver"][0].byte_range
@@ -260,11 +259,11 @@ class Dialect:
                     receivers[written] = self.receiver(written.decode(errors="replace"))
                 receiver = receivers[written]
             if kind == "bare":
-                kind = "ignore" if binds(name, start) else "call"
-            elif receiver or self.locals_hide_calls:
-                first = receiver.partition(".")[0] or name
-                if first in local and binds(first, start):
-                    receiver = UNKNOWN
+                kind = "ignore" if local_names.binds(name, start) else "call"
+            elif (receiver or self.locals_hide_calls) and local_names.binds(
+                receiver.partition(".")[0] or name, start
+            ):
+                receiver = UNKNOWN
             if name and kind != "ignore":
                 rows.append((name, node.start_point[0] + 1, kind, receiver))
         return as_rows(Reference, rows)
@@ -316,7 +315,6 @@ class _Locals:
         defined = {item.captures["name"][0].start_byte for item in ordered if item.kind == "f"}
         around: list[tuple[int, int]] = []
         self._spans: dict[str, list[tuple[int, int]]] = {}
-        self.names = self._spans.keys()
         for start, end in sorted(node.byte_range for node in bound):
             while ahead and ahead[-1][0] <= start:
                 around.append(ahead.pop())

@@ -67,12 +67,12 @@ def gather(view: View, request: Request) -> Evidence:
     sifted = _sift(signals, matched, standing)
     complete = sorted(words.holders_of_all() & matched, key=lambda file: (-sifted.get(file, 0.0), file))
     files = _candidates(sifted, signals, complete, query.length)
+    chosen = set(files)
+    others = [file for file in (complete if words.weights else sifted) if file not in chosen]
     if not words.weights:
         definitions = shared_definitions(view, request.focus, files)
         rows = [{name: signals[name].get(file, 0.0) for name in ("focus", "asked_for")} for file in files]
-        return Evidence(
-            files, rows, definitions, [1.0] * len(files), 0.0, [file for file in sifted if file not in files]
-        )
+        return Evidence(files, rows, definitions, [1.0] * len(files), 0.0, others)
 
     code = _lenders(sifted, (file for file in sifted if not view.flags[file] & Role.TEST))
     tests = _lenders(sifted, (file for file in sifted if view.flags[file] & Role.TEST))
@@ -92,7 +92,6 @@ def gather(view: View, request: Request) -> Evidence:
         row |= past.of_file(file)
         row |= _of_shape(view, file)
         rows.append({name: value * standing[file] for name, value in row.items()})
-    others = [file for file in complete if file not in files]
     return Evidence(files, rows, definitions, coverage, query.length, others)
 
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from eir.view import View
 from extractors.facts import Definition
 from packer.ranking.definitions import Signals
-from packer.ranking.evidence import Evidence, gather
+from packer.ranking.evidence import gather
 from packer.ranking.scoring import chances, score_of, shares_of
-from packer.ranking.weights import DEFINITION_WEIGHTS, FILE_WEIGHTS, Weight
+from packer.ranking.weights import DEFINITION_WEIGHTS, FILE_WEIGHTS
 from packer.request import Request
 
 NAMED_FILES = 10
@@ -36,14 +36,9 @@ class RankedFile(NamedTuple):
 
 def rank(view: View, request: Request) -> list[RankedFile]:
     """The files that match well enough to be worth their tokens, best first."""
-    return rank_evidence(gather(view, request), FILE_WEIGHTS, DEFINITION_WEIGHTS)
-
-
-def rank_evidence(
-    evidence: Evidence, file_weights: Mapping[str, Weight], definition_weights: Mapping[str, Weight]
-) -> list[RankedFile]:
+    evidence = gather(view, request)
     files, coverage = evidence.files, evidence.coverage
-    shares = shares_of(evidence.signals, file_weights, evidence.length)
+    shares = shares_of(evidence.signals, FILE_WEIGHTS, evidence.length)
     scores = [score_of(one) for one in shares]
     likelihood = chances(scores)
     order = sorted(range(len(files)), key=lambda at: (-scores[at], files[at]))
@@ -53,7 +48,7 @@ def rank_evidence(
         if likelihood[at] >= _UNLIKELY or coverage[at] >= enough:
             is_detailed = likelihood[at] >= _UNLIKELY or len(ranked) < NAMED_FILES
             matches = evidence.definitions[at] if is_detailed else {}
-            definitions = _rank_definitions(matches, definition_weights, evidence.length)
+            definitions = _rank_definitions(matches, evidence.length)
             ranked.append(
                 RankedFile(files[at], scores[at], shares[at], likelihood[at], coverage[at], definitions)
             )
@@ -61,8 +56,10 @@ def rank_evidence(
 
 
 def _rank_definitions(
-    definitions: Mapping[Definition, Signals], weights: Mapping[str, Weight], length: float
+    definitions: Mapping[Definition, Signals], length: float
 ) -> list[tuple[Definition, float]]:
-    scores = [score_of(shares) for shares in shares_of(list(definitions.values()), weights, length)]
+    scores = [
+        score_of(shares) for shares in shares_of(list(definitions.values()), DEFINITION_WEIGHTS, length)
+    ]
     ranked = sorted(zip(definitions, chances(scores), strict=True), key=lambda pair: -pair[1])
     return [pair for pair in ranked if pair[1] >= _DEFINITION_SHARE * ranked[0][1]]

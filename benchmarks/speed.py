@@ -83,8 +83,9 @@ def measure_us(root: Path, scratch: Path, yardsticks: list[float]) -> Figures:
     size = tool.index_megabytes()
     git(scratch, "clone", "-q", root, clone := scratch / "clone")
     let_git_settle(clone)
-    runs["Ingest of a clone from a bundle"] = typical(lambda: cold(clone, "--from-bundle", bundle), 3)
-    bundled, plain = (json.loads(runs[name].output) for name in reversed(runs))
+    from_bundle = typical(lambda: cold(clone, "--from-bundle", bundle), 3)
+    runs["Ingest of a clone from a bundle"] = from_bundle
+    bundled, plain = json.loads(from_bundle.output), json.loads(runs["Cold ingest"].output)
     if bundled["parsed"] or bundled["digest"] != plain["digest"]:
         sys.exit("the clone that had a bundle parsed files, or has another digest")
     runs["One-shot query"] = typical(lambda: tool.ask(root))

@@ -63,9 +63,6 @@ def _parser() -> argparse.ArgumentParser:
     for command in (score, fit):
         command.add_argument("cases", type=Path, nargs="+")
         command.add_argument("--clones", type=Path, required=True, help="holds each repository as owner/name")
-        command.add_argument(
-            "--slack-days", type=int, default=0, help="reuse an ancestor's index, if so recent"
-        )
     for command in (history, score):
         command.add_argument("--token-budget", type=int, default=DEFAULT_BUDGET)
     for command in (history, score, fit):
@@ -85,7 +82,7 @@ def _own_history(options: argparse.Namespace, cache: Path) -> Asked:
         )
     if options.save:
         write_cases(options.save, cases)
-    return views(git_dir, cases, cache, 0)
+    return views(git_dir, cases, cache)
 
 
 def _from_file(path: Path, options: argparse.Namespace, cache: Path) -> Iterator[tuple[Case, View]]:
@@ -94,7 +91,7 @@ def _from_file(path: Path, options: argparse.Namespace, cache: Path) -> Iterator
         by_repo[case.repo].append(case._replace(query=check_query(case.query)))
     for repo, cases in sorted(by_repo.items()):
         print(f"{repo}: {len(cases)} cases", file=sys.stderr)
-        yield from views(clone_of(options.clones, repo), cases, cache, options.slack_days)
+        yield from views(clone_of(options.clones, repo), cases, cache)
 
 
 def _score(asked: Asked, tokens: int, cache: Path) -> None:

@@ -2,7 +2,9 @@
 
 import json
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence, Set
+from itertools import islice
 from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
@@ -38,15 +40,16 @@ def write_cases(path: Path, cases: Iterable[Case]) -> None:
 
 def grade_files(case: Case, paths: Sequence[str]) -> Marks:
     """acc@k is 1 only if every gold file is among the first k."""
-    place = {path: at for at, path in enumerate(paths, 1)}
-    gold = [place.get(path, math.inf) for path in case.gold_files]
-    relevant = gold + [place.get(path, math.inf) for path in case.secondary_files]
-    ideal = sum(1 / math.log2(at + 2) for at in range(min(10, len(relevant))))
-    return {
-        **{f"acc@{k}": float(max(gold) <= k) for k in (1, 5, 10)},
-        "mrr": 1 / min(gold),
-        "ndcg@10": sum(1 / math.log2(at + 1) for at in relevant if at <= 10) / ideal,
-    }
+    gold = set(case.gold_files)
+    useful = gold.union(case.secondary_files)
+    marks = {f"acc@{k}": float(gold.issubset(paths[:k])) for k in (1, 5, 10)}
+    marks["mrr"] = next((1 / at for at, path in enumerate(paths, 1) if path in gold), 0.0)
+    marks["ndcg@10"] = _gain(path in useful for path in paths) / _gain([True] * len(useful))
+    return marks
+
+
+def _gain(hits: Iterable[bool]) -> float:
+    return sum(hit / math.log2(at + 1) for at, hit in enumerate(islice(hits, 10), 1))
 
 
 def grade_packet(case: Case, shown: Mapping[str, Set[str]]) -> Marks:
@@ -60,5 +63,8 @@ def grade_packet(case: Case, shown: Mapping[str, Set[str]]) -> Marks:
 
 
 def average(marks: Sequence[Marks]) -> Marks:
-    names = dict.fromkeys(name for one in marks for name in one)
-    return {name: round(mean(one[name] for one in marks if name in one), 3) for name in names}
+    values = defaultdict(list)
+    for one in marks:
+        for name, value in one.items():
+            values[name].append(value)
+    return {name: round(mean(found), 3) for name, found in values.items()}

@@ -22,8 +22,6 @@ from extractors.extract import extract
 from extractors.languages import reader_of
 from extractors.text import decode, is_binary
 
-_SECONDS_A_DAY = 86_400
-
 
 class PastView(View):
     def __init__(self, project: Project, store: Store, snapshot: Snapshot, objects: pygit2.Odb) -> None:
@@ -52,25 +50,13 @@ class Replay:
     def close(self) -> None:
         self._store.close()
 
-    def prepare(self, commits: Iterable[str], slack_days: int = 0) -> dict[str, str]:
-        """Index these commits. With slack, an ancestor that is at most so much older may stand in for one.
-
-        Returns what stands for each.
-        """
-        known, stand_ins, last = set(self._store.roots()), {}, ""
-        dates = {commit: int(self._git.run("show", "-s", "--format=%ct", commit)) for commit in set(commits)}
-        for commit in sorted(dates, key=lambda commit: (dates[commit], commit)):
-            is_near = last and dates[commit] - dates[last] < slack_days * _SECONDS_A_DAY
-            if commit in known or not is_near or self._git.run("rev-list", "-1", last, f"^{commit}"):
-                last = commit
-            stand_ins[commit] = last
-            if last not in known:
-                snapshot = self._snapshot(last)
-                with self._store.transaction(write=True):
-                    self._store.save(last, snapshot, None, {})
-                known.add(last)
+    def prepare(self, commits: Iterable[str]) -> None:
+        """Index those of these commits that the cache lacks."""
+        for commit in sorted(set(commits).difference(self._store.roots())):
+            snapshot = self._snapshot(commit)
+            with self._store.transaction(write=True):
+                self._store.save(commit, snapshot, None, {})
         compact(self._store)
-        return stand_ins
 
     def view(self, commit: str) -> View:
         snapshot = self._store.load(commit, self._parts)
@@ -83,7 +69,7 @@ class Replay:
         paths, contents, flags = [], [], []
         with self._store.transaction(write=True):
             for path, roles in zip(blobs, roles_of(list(blobs)), strict=True):
-                if content := self._content(path, blobs[path]):
+                if not holds_secrets(path) and (content := self._content(path, blobs[path])):
                     paths.append(path)
                     contents.append(content)
                     flags.append(roles | content.flags)
@@ -109,8 +95,8 @@ class Replay:
     def _content(self, path: str, blob: str) -> Content | None:
         if (path, blob) not in self._contents:
             key = bytes.fromhex(blob), reader_of(path)
-            content = None if holds_secrets(path) else self._store.find(*key)
-            if not content and not holds_secrets(path) and blob in self._objects:
+            content = self._store.find(*key)
+            if not content and blob in self._objects:
                 data = self._objects.read(blob)[1]
                 if len(data) <= Limits().max_file_bytes and not is_binary(data):
                     content = self._store.add(*key, len(data), pack_facts(extract(data, key[1])))

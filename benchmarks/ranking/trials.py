@@ -27,13 +27,12 @@ def clone_of(clones: Path, repo: str) -> Path:
     return git_dir
 
 
-def views(git_dir: Path, cases: Sequence[Case], cache: Path, slack_days: int) -> Iterator[tuple[Case, View]]:
+def views(git_dir: Path, cases: Sequence[Case], cache: Path) -> Iterator[tuple[Case, View]]:
     """The cases of one repository, each with the index that it is asked in."""
     cache.mkdir(parents=True, exist_ok=True)
     with closing(Replay(git_dir, cache / cases[0].repo.replace("/", "+"))) as replay:
-        stand_ins = replay.prepare((case.commit for case in cases), slack_days)
-        ordered = sorted(cases, key=lambda case: stand_ins[case.commit])
-        for commit, group in groupby(ordered, lambda case: stand_ins[case.commit]):
+        replay.prepare(case.commit for case in cases)
+        for commit, group in groupby(sorted(cases, key=lambda case: case.commit), lambda case: case.commit):
             view = replay.view(commit)
             yield from ((case, view) for case in group)
 
